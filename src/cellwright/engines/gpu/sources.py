@@ -33,9 +33,11 @@ def source(planes: int, *files: str, **values: object) -> str:
 def step_source(rule: Transition, depth: int, fan_in: int) -> str:
     """The shader whose `advance_strip` runs `depth` generations."""
     circuit = compile_rule(template(rule), fan_in)
-    parts = [source(circuit.planes, "window", f"step_{rule.ndim}d", depth=depth)]
-    for name, stage in zip(SUM_TYPES, circuit.stages[:-1], strict=False):
-        parts.append(f"alias {name} = array<Bits, {len(stage.outputs)}>;\n")
+    # These types are spelt out at every use. For Direct3D and Metal, wgpu turns a WGSL alias of
+    # an array into a type of its own, which the circuit's functions then do not accept.
+    sums = zip(SUM_TYPES, (len(stage.outputs) for stage in circuit.stages), strict=False)
+    types = {name: f"array<Bits, {length}>" for name, length in [("State", circuit.planes), *sums]}
+    parts = [source(circuit.planes, "window", f"step_{rule.ndim}d", depth=depth, **types)]
     for name, stage in zip(STAGE_NAMES[rule.ndim], circuit.stages, strict=True):
         settings = circuit.deciding if stage is circuit.stages[-1] else ()
         inputs = dict.fromkeys(("before", "here", "after"), (stage.inputs - len(settings)) // 3)

@@ -4,14 +4,14 @@
 // row from the generation before it, and hands on the row above that.
 
 struct Generation {
-    above: RowSums,
-    here: RowSums,
-    state: State,
+    above: {{ RowSums }},
+    here: {{ RowSums }},
+    state: {{ State }},
 }
 
 // Dead edges are masked in every generation, or cells born outside would act on those inside. The
 // counter planes outside do no harm, as they only block births.
-fn advance(kept: ptr<function, Generation>, below: State, inside: Bits) -> State {
+fn advance(kept: ptr<function, Generation>, below: {{ State }}, inside: Bits) -> {{ State }} {
     let sums = along_row(below[0]);
     var next = decay(stage_y((*kept).above, (*kept).here, sums), (*kept).state);
     next[0] &= inside;

@@ -1,7 +1,7 @@
 // One generation of a 3D world. An invocation walks along y within one slab, and keeps the sums of
 // the last two rows, over three slabs, in registers.
 
-fn along_slabs(starts: vec3u, masks: vec3u, y: i32) -> SlabSums {
+fn along_slabs(starts: vec3u, masks: vec3u, y: i32) -> {{ SlabSums }} {
     let at = starts + wrapped(y, chunk.rows_per_line) * PLANES * chunk.pitch;
     let inside = masks & vec3u(axis_mask(y, chunk.rows_per_line));
     return stage_z(

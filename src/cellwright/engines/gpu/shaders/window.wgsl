@@ -5,7 +5,6 @@
 // word spoils one more cell each generation, so the three words stay exact for 16 generations.
 
 alias Bits = vec4u;
-alias State = array<Bits, PLANES>;
 
 @group(0) @binding(1) var<storage, read> source: array<u32>;
 @group(0) @binding(2) var<storage, read_write> result: array<u32>;
@@ -57,21 +56,21 @@ fn line_mask(line: i32) -> u32 {
     return axis_mask(i32(chunk.first_line) + line, chunk.world_lines);
 }
 
-fn along_row(alive: Bits) -> RowSums {
+fn along_row(alive: Bits) -> {{ RowSums }} {
     let before = (alive << Bits(1u)) | (alive.wxyz >> Bits(31u));
     let after = (alive >> Bits(1u)) | (alive.yzwx << Bits(31u));
     return stage_x(array(before), array(alive), array(after));
 }
 
-fn load_state(at: u32) -> State {
-    return State(
+fn load_state(at: u32) -> {{ State }} {
+    return {{ State }}(
 {%- for plane in range(planes) %}
         load_window(at + {{ plane }}u * chunk.pitch),
 {%- endfor %}
     );
 }
 
-fn store_state(at: u32, state: State) {
+fn store_state(at: u32, state: {{ State }}) {
 {%- for plane in range(planes) %}
     store_window(at + {{ plane }}u * chunk.pitch, state[{{ plane }}]);
 {%- endfor %}
