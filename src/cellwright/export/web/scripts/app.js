@@ -197,7 +197,7 @@ export class App {
     const began = now();
     if (!isDraft && (this.#picture === "polished" || began - this.#drawnAt < REST_SECONDS)) return;
     this.#draw(isDraft);
-    await this.gpu.queue.onSubmittedWorkDone();
+    await this.gpu.finish();
     this.#drawnAt = now();
     if (isDraft) this.quality.note(viewpoint.view, now() - began);
     this.stage.ariaBusy = String(this.#picture !== "polished");

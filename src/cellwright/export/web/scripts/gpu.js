@@ -3,6 +3,7 @@ import { Refusal } from "./refusal.js";
 
 const GROUP_SIZE = 64;
 const MOST_GROUPS = 65535;
+const PROMPT_MILLISECONDS = 4;
 const NO_WEBGPU =
   "This is a still picture, because WebGPU is missing or turned off here. The world runs in " +
   "recent versions of Chrome, Edge, Safari and Firefox, from a file or an https address.";
@@ -119,10 +120,29 @@ export class Gpu {
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
     const target = this.device.createBuffer({ size, usage });
     this.submit([{ source, from: 0, target, to: 0, size }]);
-    await target.mapAsync(GPUMapMode.READ);
+    await this.#promptly(target.mapAsync(GPUMapMode.READ));
     const copy = target.getMappedRange().slice(0);
     target.destroy();
     return copy;
+  }
+
+  /** Wait for the work submitted so far, so that a slow GPU is not given more than it can do. */
+  finish() {
+    return this.#promptly(this.queue.onSubmittedWorkDone());
+  }
+
+  /**
+   * Left alone, Firefox looks for finished work only ten times a second, and each frame waits for
+   * it more than once. It also looks whenever something is submitted, even an empty list.
+   * @param {Promise<unknown>} work
+   */
+  async #promptly(work) {
+    const timer = setInterval(() => this.queue.submit([]), PROMPT_MILLISECONDS);
+    try {
+      await work;
+    } finally {
+      clearInterval(timer);
+    }
   }
 }
 
