@@ -29,7 +29,7 @@ HOST_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "NIX_CFLAGS_COMPILE
 def build(headers: dict[str, str]) -> Program:
     """The files in `firmware/`, with these headers beside them."""
     if importlib.util.find_spec("ziglang") is None:
-        raise CellwrightError("Pico firmware needs a compiler: pip install 'cellwright[pico]'")
+        raise CellwrightError('Pico firmware needs a compiler: pip install "cellwright[pico]"')
     firmware = (resources.files(__package__) / "firmware").iterdir()
     files = {file.name: file.read_text("utf-8") for file in firmware if file.is_file()} | headers
     try:
