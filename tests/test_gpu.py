@@ -13,6 +13,7 @@ import cellwright as cw
 from cellwright import device, engines
 from cellwright.engines.gpu import dispatch
 from cellwright.engines.gpu import engine as gpu_engine
+from cellwright.render import passes, pictures
 
 
 def run_python(script, **environment):
@@ -112,3 +113,48 @@ if os.fork() == 0:
 os.wait()
 """
     assert run_python(script).count("forked") == 3
+
+
+@pytest.fixture
+def rejecting_card(monkeypatch):
+    """A discrete card whose driver fails on every shader that has the text in `faults`."""
+    card, shared = replace(device.best_adapter(), kind="DiscreteGPU"), device.shared_device()
+    create, faults = shared.create_shader_module, []
+
+    def spoilt(code, **options):
+        return create(code=code + "\nfn (" * any(it in code for it in faults), **options)
+
+    monkeypatch.setattr(device, "best_adapter", lambda: card)
+    monkeypatch.setattr(device, "_device_of", lambda _: shared)
+    monkeypatch.setattr(engines, "LEAST_CELLS_FOR_GPU", 1000)
+    monkeypatch.setattr(shared, "create_shader_module", spoilt)
+    for cache in (dispatch.pipeline, passes._module, passes._render_pipeline):
+        cache.cache_clear()
+    return faults
+
+
+@pytest.mark.parametrize("shader", ["advance_strip", "fill_halo", "fn survey", "fn sow"])
+def test_a_rejected_shader_is_one_line_and_auto_falls_back(rejecting_card, shader):
+    rejecting_card.append(shader)
+    soup = cw.soup((40, 70), seed=1)
+    with pytest.raises(cw.CellwrightError, match=r"\A.{,99} rejected a shader: .{,160}\Z"):
+        cw.World(soup, engine="gpu").step()
+    world = cw.World(soup)
+    with pytest.warns(UserWarning, match="using the cpu engine"):
+        counts = world.populations(9)
+    assert world.engine == "cpu"
+    assert counts.tolist() == cw.World(soup, engine="reference").populations(9).tolist()
+
+
+def test_a_view_whose_shader_is_rejected_says_so(rejecting_card):
+    rejecting_card.append("@fragment")
+    with pytest.raises(cw.CellwrightError, match=r"rejected a shader: .*expected identifier"):
+        cw.World(cw.soup((9, 9), seed=1)).render(view="cubes", resolution=(32, 32))
+
+
+def test_a_flat_picture_is_still_drawn(rejecting_card):
+    rejecting_card.append("@fragment")
+    pictures._renderer.cache_clear()
+    with pytest.warns(UserWarning, match="drawing without the GPU"):
+        image = cw.World(cw.load("xs4_33")).render(scale=1, palette=["#000000", "#ffffff"])
+    assert (np.asarray(image).max(axis=2) > 128).sum() == 4

@@ -32,7 +32,7 @@ def test_edits_agree_with_arrays(format, first, second, side):
         (editing.overlaid(tree, over), np.where(above, above, below)),
         (editing.cleared(tree, box), below * ~inside),
         (editing.cropped(tree, box), below * inside),
-        (editing.trimmed(tree, 2), below * (below < 2)),
+        (editing.converted(tree, np.uint8([0, 1] + [0] * 254)), below * (below < 2)),
     ):
         np.testing.assert_array_equal(edited.read(WINDOW), expected)
         assert edited.population() == np.count_nonzero(expected)

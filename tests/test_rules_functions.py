@@ -1,4 +1,5 @@
 import pickle
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -88,3 +89,26 @@ def test_refusals(function, options, cause):
     with pytest.raises(CellwrightError) as refusal:
         Rule.from_function(function, **options)
     assert cause in str(refusal.value)
+
+
+GENERATOR = np.random.default_rng(1)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda cells: random.random() < 0.5,
+        lambda cells: cells.sum() == 9 and np.random.rand() < 0.5,
+        lambda cells: GENERATOR.random() < 0.5,
+    ],
+)
+def test_a_function_that_draws_random_numbers_is_warned_of(function):
+    with pytest.warns(UserWarning, match="draws random numbers"):
+        assert Rule(function).states == 2
+
+
+def test_a_function_without_chance_is_called_once_for_each_arrangement_in_silence(recwarn):
+    calls = []
+    Rule(lambda cells: calls.append(cells.tobytes()) or GENERATOR is None)
+    assert len(calls) == len(set(calls)) == 512
+    assert not recwarn

@@ -222,3 +222,18 @@ def test_a_frame_stops_stepping_when_its_time_is_up(speed, cost):
         frames.append(clock.now - began)
     assert min(frames) > 0.019
     assert max(frames) < max(0.031, 1.01 * cost)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected", "remark"),
+    [
+        ("LifeHistory", "B3/S23", [1, 0, 1, 0, 1, 0, 1], "3 marked dead cells"),
+        ("LifeHistory", "23/3/9", [1, 0, 1, 0, 1, 0, 1], "3 marked dead cells"),
+        ("23/3/7", "LifeHistory", [1, 0, 0, 0, 0, 0, 1], "5 dying cells"),
+    ],
+)
+@pytest.mark.parametrize("engine", ["cpu", "hashlife"])
+def test_a_change_of_rule_keeps_the_live_cells_and_revives_none(engine, old, new, expected, remark):
+    world, session = opened([[1, 2, 3, 4, 5, 6, 1]], old, engine, "infinite")
+    assert session.set_rule(cw.Rule(new)).startswith(remark)
+    assert world.to_numpy().tolist() == [expected]

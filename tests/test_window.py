@@ -3,6 +3,7 @@
 import asyncio
 import io
 import sys
+import threading
 import time
 import types
 
@@ -17,7 +18,7 @@ from cellwright import device
 from cellwright.render.look import Look
 from cellwright.render.renderer import Renderer
 from cellwright.scene import presets
-from cellwright.viewer import theme, widgets
+from cellwright.viewer import notebook, theme, widgets
 from cellwright.viewer.app import Viewer
 from cellwright.viewer.window import Window
 
@@ -184,4 +185,36 @@ def test_in_a_notebook_show_gives_a_widget_that_runs_the_world(monkeypatch, capl
     asyncio.run(browse())
     assert frames[-1].size == (520, 200)
     assert np.array(frames[-1].convert("L"))[:, :200].max() > 240
+    assert not caplog.records
+
+
+def test_a_widget_leaves_a_world_alone_while_another_thread_is_using_it(monkeypatch, caplog):
+    anywidget = pytest.importorskip("rendercanvas.anywidget")
+
+    canvas = RenderCanvas(size=(520, 200))
+    monkeypatch.setattr(notebook, "is_running", lambda: True)
+    monkeypatch.setattr(anywidget, "RenderCanvas", lambda **_: canvas)
+    monkeypatch.setattr("ipywidgets.VBox", list)
+    monkeypatch.setattr(Window, "keep_awake", lambda *_: None)
+    world, ticks = cw.World(cw.soup((20, 20), seed=1)), []
+    world.show()
+    monkeypatch.setattr(Viewer, "tick", lambda *_: ticks.append(1))
+    inside, may_leave = threading.Event(), threading.Event()
+
+    def long_step(*_):
+        inside.set()
+        may_leave.wait()
+
+    monkeypatch.setattr(world._simulation, "advance", long_step)
+    (stepper := threading.Thread(target=world.step)).start()
+    try:
+        inside.wait()
+        canvas.draw()
+        assert not ticks
+    finally:
+        may_leave.set()
+        stepper.join()
+    canvas.draw()
+    canvas.close()
+    assert ticks == [1]
     assert not caplog.records

@@ -4,10 +4,13 @@ import ctypes
 import functools
 import os
 import sys
-import threading
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from cellwright import forks
 from cellwright.errors import CellwrightError
 
 if TYPE_CHECKING:
@@ -18,9 +21,13 @@ DRIVER_ADVICE = (
     "(Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
 )
 KINDS_BEST_FIRST = ("DiscreteGPU", "IntegratedGPU", "VirtualGPU", "Unknown", "CPU")
+LONGEST_CAUSE = 160
 
 _owner: int | None = None  # the process that loaded the drivers
-_opening = threading.Lock()  # or two threads could each open a device
+
+
+class ShaderRejected(CellwrightError):
+    """The driver would not compile a shader. That is our fault or the driver's, not the user's."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ def refuse_after_fork() -> None:
 def adapters() -> tuple[Adapter, ...]:
     """Every adapter that has a driver, best first."""
     refuse_after_fork()
-    with _opening:
+    with forks.delayed:
         return _adapters()
 
 
@@ -85,7 +92,7 @@ def best_adapter() -> Adapter:
 
 def shared_device() -> "wgpu.GPUDevice":
     adapter = best_adapter()
-    with _opening:
+    with forks.delayed:  # also keeps two threads from each opening a device
         return _device_of(adapter)
 
 
@@ -95,3 +102,20 @@ def _device_of(adapter: Adapter) -> "wgpu.GPUDevice":
     # Releasing a device waits for its driver's threads, so a forked child must never get that far.
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(device))
     return device
+
+
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Turn a driver's report on a shader, which may quote all its source, into one line."""
+    import wgpu
+
+    try:
+        yield
+    except (wgpu.GPUError, wgpu.GPUPipelineError) as error:
+        # wgpu's first lines only say that there is an error, and in which of its functions.
+        report = str(error).partition("  In wgpu")[2].partition("\n")[2] or str(error)
+        cause = textwrap.shorten(report.strip().partition("\n")[0], LONGEST_CAUSE)
+        adapter = best_adapter()
+        raise ShaderRejected(
+            f"the driver of {adapter.name} ({adapter.backend}) rejected a shader: {cause}"
+        ) from error

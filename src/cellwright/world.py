@@ -2,14 +2,13 @@
 
 import functools
 import os
-import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cellwright import saving
+from cellwright import forks, saving
 from cellwright.cells.dense import checked_copy
 from cellwright.content import Content
 from cellwright.engines.base import Counts
@@ -35,7 +34,7 @@ def _in_turn(method: Method) -> Method:
 
     @functools.wraps(method)
     def locked(self: "World", *arguments: Any, **options: Any) -> Any:
-        with self._lock:
+        with self._turns.lock:
             return method(self, *arguments, **options)
 
     return cast(Method, locked)
@@ -54,7 +53,7 @@ class World:
     Calls from several threads take turns. `generation` can be watched without waiting.
     """
 
-    __slots__ = ("__weakref__", "_lock", "_simulation")
+    __slots__ = ("__weakref__", "_simulation", "_turns")
 
     def __init__(
         self,
@@ -75,7 +74,7 @@ class World:
                 raise CellwrightError(f"an array of shape {cells.box.shape} has no cells")
             content = Content(cells, Grid(cells.box.shape, "wrap"))
         start = place(content, None if rule is None else Rule(rule), shape, boundary)
-        self._lock = threading.RLock()
+        self._turns = forks.Turns()
         self._simulation = Simulation(start, engine, threads, memory)
 
     @property
@@ -215,7 +214,7 @@ class World:
         """
         from cellwright import viewer
 
-        return viewer.show(self._simulation, Look.checked(**picture_options))
+        return viewer.show(self._simulation, Look.checked(**picture_options), turns=self._turns)
 
     @_in_turn
     def _repr_png_(self) -> bytes | None:

@@ -2,9 +2,9 @@
 
 import functools
 import importlib
-from contextlib import suppress
+import warnings
 
-from cellwright import device
+from cellwright import device, forks
 from cellwright.content import Content
 from cellwright.engines import base, hashlife
 from cellwright.engines.base import Builder, Engine
@@ -72,14 +72,23 @@ def start(
 
 def _fastest(rule: Transition, grid: Grid, threads: int, parity: int) -> Engine:
     # An integrated GPU shares the processor's memory, and has no clear edge over its vector units.
-    with suppress(CellwrightError):  # no driver, or no room on the card
+    try:
         if grid.box.volume >= LEAST_CELLS_FOR_GPU and device.best_adapter().discrete:
             return _builder("gpu")(rule, grid, threads, parity)
+    except device.ShaderRejected as error:
+        warnings.warn(f"{error}; using the cpu engine", stacklevel=1)
+    except CellwrightError:  # no driver, or no room on the card
+        pass
     return _builder("cpu")(rule, grid, threads, parity)
 
 
-@functools.cache
 def _builder(name: str) -> Builder:
-    module, function = ENGINES[name]
-    found: Builder = getattr(importlib.import_module(f"{__name__}.{module}"), function)
-    return found
+    return functools.partial(_build, *ENGINES[name])
+
+
+def _build(module: str, function: str, *arguments: object) -> Engine:
+    with forks.delayed:
+        engine: Engine = getattr(importlib.import_module(f"{__name__}.{module}"), function)(
+            *arguments
+        )
+    return engine

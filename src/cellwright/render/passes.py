@@ -7,7 +7,7 @@ from typing import Any
 
 import wgpu
 
-from cellwright.device import shared_device
+from cellwright.device import compiling, shared_device
 from cellwright.render import views
 from cellwright.render.frame import Frame
 from cellwright.render.views import DEPTH_FORMAT, Bindings, Program
@@ -19,6 +19,7 @@ def _module(name: str, prelude: str = "") -> wgpu.GPUShaderModule:
 
 
 @functools.cache
+@compiling()
 def _render_pipeline(
     program: Program, prelude: str, format: str, with_depth: bool
 ) -> wgpu.GPURenderPipeline:
@@ -38,6 +39,7 @@ def _render_pipeline(
 
 
 @functools.cache
+@compiling()
 def _compute_pipeline(shader: str, entry_point: str) -> wgpu.GPUComputePipeline:
     stage = {"module": _module(shader), "entry_point": entry_point}
     return shared_device().create_compute_pipeline(layout="auto", compute=stage)

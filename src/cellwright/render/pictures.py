@@ -2,6 +2,7 @@
 
 import functools
 import threading
+import warnings
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -49,8 +50,14 @@ def picture(content: Content, shot: Shot) -> NDArray[np.uint8]:
     check(content, shot)
     if shot.view == "flat" and (max(shot.size) > MOST_PIXELS_A_SIDE or not device.usable()):
         return software.picture(content, shot)
-    with _drawing:
-        return _renderer().picture(content, shot)
+    try:
+        with _drawing:
+            return _renderer().picture(content, shot)
+    except device.ShaderRejected as error:
+        if shot.view != "flat":
+            raise
+        warnings.warn(f"{error}; drawing without the GPU", stacklevel=1)
+        return software.picture(content, shot)
 
 
 @functools.cache

@@ -1,10 +1,15 @@
 """Rules written as Python functions, which are called once for every neighbourhood."""
 
+import inspect
 import itertools
+import pickle
+import random
 import re
 import reprlib
+import warnings
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -48,13 +53,31 @@ def tabulated(function: Function, states: int, neighborhood: str, name: str | No
             f"a function's table has at most {MOST_CALLS:,} entries, which allows {most} states "
             f"with the {neighborhood} neighborhood, not {states}"
         )
+    before = _random_states(function)
     table = [_next_state(function, cells, states) for cells in _every(offsets, states)]
+    if _random_states(function) != before:
+        warnings.warn(
+            "the function draws random numbers, but it is called only once for each arrangement "
+            "of cells, so the result is one fixed rule in which nothing is left to chance",
+            stacklevel=3,
+        )
     if states == 2:
         return maps.rule(around, offsets, table)
     questions = [np.arange(states**depth).reshape(-1, states) for depth in range(1, len(offsets))]
     answers = np.array(table, np.uint8).reshape(-1, states)
     tree = levels.tree("", offsets, [*questions, answers], on_hexagons=around == HEXAGONAL)
     return replace(tree, name=name or _default_name(function, tree.branches))
+
+
+def _random_states(function: Function) -> bytes:
+    """The states of the global generators, and of any that the function names."""
+    named: list[object] = []
+    with suppress(TypeError, ValueError):  # not written in Python, or a variable is not yet set
+        found = inspect.getclosurevars(function)
+        named = [*found.nonlocals.values(), *found.globals.values()]
+    kinds = random.Random, np.random.Generator, np.random.RandomState
+    own = [it for it in named if type(it) in kinds]
+    return pickle.dumps([random.getstate(), np.random.get_state(legacy=False), own])
 
 
 def _every(offsets: Sequence[Point], states: int) -> Cells:

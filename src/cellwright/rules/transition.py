@@ -47,6 +47,16 @@ class Transition(ABC):
         """Whether a live cell survives when all its neighbours are alive."""
 
     @property
+    def decays(self) -> bool:
+        """Whether the states from 2 up are the stages of dying."""
+        return True
+
+    @property
+    def odd_states_live(self) -> bool:
+        """Whether this is a History or Super rule, whose further states only mark cells."""
+        return False
+
+    @property
     def hexagonal(self) -> bool:
         """Whether cells are hexagons, each touching all of its Moore neighbours but NE and SW."""
         return False

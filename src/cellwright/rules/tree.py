@@ -46,6 +46,14 @@ class Tree(Transition):
         return 0  # Golly stores a table's states as they are
 
     @property
+    def decays(self) -> bool:
+        return False
+
+    @property
+    def odd_states_live(self) -> bool:
+        return self.name.lower().endswith(("history", "super"))
+
+    @property
     def hexagonal(self) -> bool:
         return self.on_hexagons
 

@@ -8,6 +8,7 @@ import io
 from typing import Any
 
 from cellwright.errors import CellwrightError
+from cellwright.forks import Turns
 from cellwright.render.look import Look
 from cellwright.simulation import Simulation
 
@@ -15,9 +16,17 @@ THUMBNAIL_SIZE = (480, 360)
 
 
 def show(
-    simulation: Simulation, look: Look, *, name: str | None = None, terminal: bool = False
+    simulation: Simulation,
+    look: Look,
+    *,
+    name: str | None = None,
+    terminal: bool = False,
+    turns: Turns | None = None,
 ) -> Any:
-    """In a notebook, returns a live widget. Elsewhere, returns when the user closes the view."""
+    """In a notebook, returns a live widget. Elsewhere, returns when the user closes the view.
+
+    A widget outlives this call, so it takes `turns` with the world's other users.
+    """
     from cellwright.viewer import desktop, notebook
 
     look.view_of(simulation.grid.ndim)
@@ -26,7 +35,9 @@ def show(
         from cellwright.viewer.terminal import show as show_in_terminal
 
         return show_in_terminal(simulation, look, name)
-    return (notebook if notebook.is_running() else desktop).show(simulation, look, name)
+    if notebook.is_running():
+        return notebook.show(simulation, look, name, turns)
+    return desktop.show(simulation, look, name)
 
 
 def thumbnail(simulation: Simulation) -> bytes | None:

@@ -7,7 +7,7 @@ import threading
 import warnings
 from typing import Any
 
-from cellwright import device
+from cellwright import device, interrupts
 from cellwright.errors import CellwrightError
 from cellwright.render.look import Look
 from cellwright.simulation import Simulation
@@ -63,7 +63,7 @@ def show(simulation: Simulation, look: Look, name: str) -> None:
 
 
 def _run(viewer: Viewer, loop: Any) -> None:
-    """On Ctrl-C or SIGTERM, rendercanvas would close the window at once, even in mid-frame."""
+    """On Ctrl-C or another such signal, the window would close at once, even in mid-frame."""
     interrupted = False
 
     def interrupt(*_: object) -> None:
@@ -75,13 +75,15 @@ def _run(viewer: Viewer, loop: Any) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         if on_main_thread and callable(signal.getsignal(number)):
             loop.call_soon(signal.signal, number, interrupt)
-    loop.run()
+    # It leaves the other signals alone.
+    with interrupts.on_termination(interrupt):
+        loop.run()
     if interrupted:
         raise KeyboardInterrupt
 
 
 def _refusal(cause: str) -> CellwrightError:
-    return CellwrightError(f"{cause}.\n{ALTERNATIVES}")
+    return CellwrightError(f"{cause}. {ALTERNATIVES}")
 
 
 def _started_glfw() -> Any:

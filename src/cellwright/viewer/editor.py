@@ -13,7 +13,7 @@ from cellwright.cells.quadtree.editing import cropped
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.symmetry import reoriented
 from cellwright.content import Content
-from cellwright.errors import CellwrightError
+from cellwright.errors import CellwrightError, number_text
 from cellwright.grid import Grid
 from cellwright.viewer import drawing
 from cellwright.viewer.session import Session
@@ -99,7 +99,8 @@ class Editor:
         if not cells or not (population := cells.population()):
             raise CellwrightError("there are no cells to copy")
         if population > MOST_COPIED_CELLS:
-            raise CellwrightError(f"{population:,} cells are too many to copy; save them instead")
+            count = number_text(population, ",")
+            raise CellwrightError(f"{count} cells are too many to copy; save them instead")
         return saving.rle_text(Content(cells, Grid.infinite(2), simulation.rule))
 
     def lift(self, text: str) -> str:

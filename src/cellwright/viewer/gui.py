@@ -20,7 +20,8 @@ class Gui:
     def __init__(self, target_format: str, clipboard: Clipboard) -> None:
         self._context = imgui.create_context()
         self.activate()
-        self._backend = ImguiWgpuBackend(device.shared_device(), target_format)
+        with device.compiling():
+            self._backend = ImguiWgpuBackend(device.shared_device(), target_format)
         self.io = imgui.get_io()
         self.io.config_input_trickle_event_queue = False
         self.io.config_input_text_cursor_blink = False  # or an idle text box would need frames

@@ -5,6 +5,7 @@ from typing import Any
 
 from cellwright import device
 from cellwright.errors import CellwrightError
+from cellwright.forks import Turns
 from cellwright.render.look import Look
 from cellwright.simulation import Simulation
 from cellwright.viewer.app import Viewer
@@ -19,7 +20,7 @@ def is_running() -> bool:
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
-def show(simulation: Simulation, look: Look, name: str) -> Any:
+def show(simulation: Simulation, look: Look, name: str, turns: Turns | None) -> Any:
     """A widget that runs for as long as it is in sight."""
     device.best_adapter()
     try:
@@ -27,7 +28,7 @@ def show(simulation: Simulation, look: Look, name: str) -> Any:
         from rendercanvas.anywidget import RenderCanvas, loop
     except ImportError:
         raise CellwrightError(
-            "a live widget needs: pip install 'cellwright[notebook]'; world.render() does not"
+            'a live widget needs: pip install "cellwright[notebook]"; world.render() does not'
         ) from None
     from cellwright.viewer.window import Window, canvas_size
 
@@ -39,5 +40,5 @@ def show(simulation: Simulation, look: Look, name: str) -> Any:
     size = canvas_size(look, PICTURE_SIZE)
     clipboard.layout.width = f"{size[0]}px"
     canvas = RenderCanvas(size=size, max_fps=FRAMES_A_SECOND)
-    Window(viewer, canvas).keep_awake(loop)
+    Window(viewer, canvas, turns).keep_awake(loop)
     return ipywidgets.VBox([canvas, clipboard])

@@ -1,11 +1,14 @@
 """What a world restarts from, and how cells are carried over to another rule."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from cellwright.box import Box
 from cellwright.cells.base import Cells, States
 from cellwright.cells.dense import Dense
-from cellwright.cells.quadtree.editing import trimmed
+from cellwright.cells.quadtree.editing import converted
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.soup import Soup
 from cellwright.content import Content, Notes
@@ -56,22 +59,33 @@ class Origin:
         return replace(self, content=Content(Dense.empty(grid.ndim), grid, rule), name="untitled")
 
 
-class Trimmed(Cells):
-    """Another store's cells, with the states from `states` up made dead."""
+class Converted(Cells):
+    """Another store's cells, each replaced by its entry in a table."""
 
-    def __init__(self, source: Cells, states: int) -> None:
-        self.source, self.states, self.box = source, states, source.box
+    def __init__(self, source: Cells, table: States) -> None:
+        self.source, self.table, self.box = source, table, source.box
 
     def read_inside(self, box: Box) -> States:
-        found = self.source.read_inside(box)
-        found[found >= self.states] = 0
-        return found
+        return self.table[self.source.read_inside(box)]
+
+    def pieces(self) -> Iterator[tuple[Box, States]]:
+        return ((box, self.table[states]) for box, states in self.source.pieces())
+
+
+def conversion(old: Transition, new: Transition) -> States:
+    """For each state of one rule, its state under another. Live cells stay alive, and no others."""
+    states = np.arange(old.states, dtype=np.uint8)
+    kept = states.astype(int) < new.states
+    if old.odd_states_live:
+        return np.where(kept & new.odd_states_live, states, states & 1)
+    if old.decays and new.odd_states_live:
+        kept = states < 2
+    return np.where(kept, states, 0)
 
 
 def under_rule(content: Content, rule: Rule) -> Content:
-    """The same cells under another rule. Those in a dying state that it lacks are dead."""
-    if rule.states < content.rule_or_default().states:
-        cells, states = content.cells, rule.states
-        kept = trimmed(cells, states) if isinstance(cells, Quadtree) else Trimmed(cells, states)
-        content = replace(content, cells=kept)
-    return place(content, rule)
+    """The same cells under another rule."""
+    cells, table = content.cells, conversion(content.rule_or_default(), rule._transition)
+    if (table != np.arange(len(table))).any():
+        cells = converted(cells, table) if isinstance(cells, Quadtree) else Converted(cells, table)
+    return place(replace(content, cells=cells), rule)

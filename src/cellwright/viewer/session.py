@@ -154,6 +154,9 @@ class Session:
         if rule._transition == simulation.rule and rule._grid in (None, simulation.grid):
             return ""
         content = under_rule(simulation.snapshot(), rule)
+        kind = (
+            "dying " if simulation.rule.decays else "marked dead " * simulation.rule.odd_states_live
+        )
         if content.grid != simulation.grid:
             self.begin("new grid", Origin.of(content, self.origin.name))
         else:
@@ -162,7 +165,9 @@ class Session:
                 simulation.restore(content)
             self._edited_at_origin = False  # a restart applies the rule anyway
         lost = population - self.population
-        return f"{lost:,} dying cells were in states that {rule} lacks, and died" if lost else ""
+        return (
+            f"{lost:,} {kind}cells were in states that {rule} lacks, and are gone" if lost else ""
+        )
 
     def restart(self) -> None:
         """Return to the first generation, as it was last drawn, under the present rule."""

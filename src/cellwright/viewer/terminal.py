@@ -45,7 +45,7 @@ def show(simulation: Simulation, look: Look, name: str) -> None:
         import blessed
     except ImportError:
         raise CellwrightError(
-            "the terminal view needs: pip install 'cellwright[terminal]'"
+            'the terminal view needs: pip install "cellwright[terminal]"'
         ) from None
     _reach_keyboard()
     terminal = blessed.Terminal()
@@ -168,7 +168,8 @@ class Screen:
                 self._picture = list(map(self._row, pixels[::2], pixels[1::2]))
         picture = [*self._picture, *[""] * size[1]][: size[1] // 2]
         width = max(1, size[0] - 1)  # writing in the screen's last cell would scroll it
-        lines = [terminal.bold(self._status()), *textwrap.wrap(self._keys(), width), "", ""]
+        status, keys = printable(self._status()), printable(self._keys())
+        lines = [terminal.bold(status), *textwrap.wrap(keys, width), "", ""]
         text = [terminal.truncate(line, width) + terminal.clear_eol for line in lines[:TEXT_ROWS]]
         rows = picture + text
         sys.stdout.writelines(
@@ -203,8 +204,6 @@ class Screen:
         if viewer.question is not None:
             return f"{viewer.question}. Replace it? (y/N)"
         if self._prompt is not None:
-            typed = (
-                f"{printable(self._typed)}█" if self._typed else f"█({self._offer(self._prompt)})"
-            )
+            typed = f"{self._typed}█" if self._typed else f"█({self._offer(self._prompt)})"
             return PROMPTS[self._prompt] + typed
         return KEYS if viewer.notice is None else viewer.notice.text

@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 from cellwright import device
+from cellwright.forks import Turns
 from cellwright.render.look import MOST_PIXELS_A_SIDE, Look
 from cellwright.viewer import theme
 from cellwright.viewer.app import Viewer
@@ -29,8 +30,9 @@ def canvas_size(look: Look, usual: tuple[int, int]) -> tuple[int, int]:
 
 
 class Window:
-    def __init__(self, viewer: Viewer, canvas: Any) -> None:
-        self.viewer, self.canvas = viewer, canvas
+    def __init__(self, viewer: Viewer, canvas: Any, turns: Turns | None = None) -> None:
+        self.viewer, self.canvas, self._turns = viewer, canvas, turns or Turns()
+        self._missed_frame = False
         self._context = canvas.get_wgpu_context()
         # The picture and the panel both come as sRGB already.
         preferred = self._context.get_preferred_format(device.best_adapter().handle)
@@ -45,11 +47,12 @@ class Window:
         self._lively_until = self._drawing_seconds = 0.0
         canvas.add_event_handler(self._receive, *KEY_EVENTS, *POINTER_EVENTS)
         canvas.add_event_handler(lambda _: self._gui.close(), "close")
-        canvas.request_draw(self._frame)
+        canvas.request_draw(self._frame_in_turn)
 
     def needs_frame(self) -> bool:
         return (
-            self.viewer.needs_tick()
+            self._missed_frame
+            or self.viewer.needs_tick()
             or self.controls.is_gliding
             or self._stage.wants_polish(moving=self._is_moving)
             or time.perf_counter() < self._lively_until
@@ -78,6 +81,15 @@ class Window:
     def _receive(self, event: Event) -> None:
         self._events.append(event)
         self.canvas.request_draw()
+
+    def _frame_in_turn(self) -> None:
+        """Waiting out another thread's long step would freeze the notebook, so skip the frame."""
+        self._missed_frame = not self._turns.lock.acquire(timeout=IDLE_SECONDS)
+        if not self._missed_frame:
+            try:
+                self._frame()
+            finally:
+                self._turns.lock.release()
 
     def _frame(self) -> None:
         viewer, gui = self.viewer, self._gui

@@ -38,10 +38,10 @@ def cropped(tree: Quadtree, box: Box) -> Quadtree:
     return _combined(tree, _mask(tree, box), lambda states, mask: states * mask)
 
 
-def trimmed(tree: Quadtree, states: int) -> Quadtree:
-    """The tree with the states from `states` up made dead."""
+def converted(tree: Quadtree, table: States) -> Quadtree:
+    """The tree with each state replaced by its entry in a table, which keeps 0 as 0."""
     parts = tree.format.decoded_in_parts(tree.leaves)
-    leaves = np.concatenate([tree.format.encode(part * (part < states)) for part in parts])
+    leaves = np.concatenate([tree.format.encode(table[part]) for part in parts])
     kept = reachable(tree.format, leaves, list(tree.levels), len(tree.levels[-1]) - 1)
     return kept.moved(subtract(tree.corner, kept.corner))
 

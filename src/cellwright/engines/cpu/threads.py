@@ -2,11 +2,12 @@
 
 import ctypes
 import functools
-import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+
+from cellwright import forks
 
 MOST_THREADS = 256
 
@@ -16,8 +17,7 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MOST_THREADS, "cellwright")  # it starts threads only as needed
 
 
-if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_pool.cache_clear)  # a child inherits no threads
+forks.in_each_child(_pool.cache_clear)  # a child inherits no threads
 
 
 def share(work: Callable[[], object], threads: int) -> None:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import wgpu
 
-from cellwright.device import shared_device
+from cellwright.device import compiling, shared_device
 from cellwright.engines.gpu.commands import Buffer, Command, Dispatch
 from cellwright.engines.gpu.sources import GROUP_SIZE
 
@@ -27,9 +27,10 @@ _dispatches: WeakKeyDictionary[Dispatch, Bound] = WeakKeyDictionary()
 @functools.lru_cache(maxsize=128)
 def pipeline(source: str, entry_point: str) -> wgpu.GPUComputePipeline:
     device = shared_device()
-    module = device.create_shader_module(code=source)
-    stage = wgpu.ProgrammableStage(module=module, entry_point=entry_point)
-    return device.create_compute_pipeline(layout="auto", compute=stage)
+    with compiling():
+        module = device.create_shader_module(code=source)
+        stage = wgpu.ProgrammableStage(module=module, entry_point=entry_point)
+        return device.create_compute_pipeline(layout="auto", compute=stage)
 
 
 def allocated(buffer: Buffer) -> wgpu.GPUBuffer:

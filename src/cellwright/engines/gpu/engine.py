@@ -16,7 +16,7 @@ from cellwright.engines.gpu import spread_passes
 from cellwright.engines.gpu.buffers import ChunkBuffers
 from cellwright.engines.gpu.circuit_passes import CircuitPasses
 from cellwright.engines.gpu.commands import Command, Dispatch, uniform
-from cellwright.engines.gpu.dispatch import adopted, allocated, prepared, submit
+from cellwright.engines.gpu.dispatch import adopted, allocated, pipeline, prepared, submit
 from cellwright.engines.gpu.layout import HISTORY_LENGTH, SURVEY_WORDS
 from cellwright.engines.gpu.plan import plan
 from cellwright.engines.gpu.sources import SURVEY_ROWS, source
@@ -53,6 +53,7 @@ class GpuEngine(Engine):
             memory.require(2 * line_bytes * grid.shape[0] + spread_bytes, str(grid))
         self._side = 0  # the buffer of each pair that holds the cells
         self._passes: dict[tuple[int, int], list[Command]] = {}
+        self._surveys: dict[tuple[int, bool], list[Command]] = {}
         self._stepper: CircuitPasses | spread_passes.SpreadPasses
         try:
             self._chunks = [ChunkBuffers(chunk, self.box, self._planes) for chunk in chunks]
@@ -63,9 +64,13 @@ class GpuEngine(Engine):
             else:
                 self._stepper = spread_passes.SpreadPasses(rule, grid, self._chunks, parity)
                 self._pass(1, self._side)  # allocates
+            if adapter.discrete:  # compile now, while `auto` can still turn to another engine
+                for depth in {1, self._depth}:
+                    self._pass(depth, self._side)
+                prepared(self._survey(self._side, recorded=True))
+                pipeline(source(self._planes, "soup"), "sow")
         except wgpu.GPUError:
             raise OutOfRoom(refusal) from None
-        self._surveys: dict[tuple[int, bool], list[Command]] = {}
 
     def load(self, cells: Cells) -> None:
         if not isinstance(cells, Soup):
@@ -102,7 +107,10 @@ class GpuEngine(Engine):
                 buffers[3] = uniform([*start, step, *shape, first])
                 tasks = -(-width // 4) * shape[1] * shape[2]
                 commands.append(Dispatch(code, "take_samples", buffers, tasks))
-        submit(commands)
+        try:
+            submit(commands)
+        except device.ShaderRejected:  # the cells can still be read back
+            return False
         return True
 
     def write(self, box: Box, states: States) -> None:
