@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ import pytest
 from worlds import random_cells
 
 import cellwright as cw
+from cellwright import memory
+from cellwright.formats import macrocell_nodes
 
 GUN = Path(__file__).parents[1] / "examples" / "gosper-gun.rle"
 GLIDER = "[M2]\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1\n"
@@ -119,3 +122,36 @@ def test_golly_reads_ours_and_we_read_gollys(tmp_path, rule, algorithm):
     subprocess.run(command, check=True, capture_output=True)
     world.step(50)
     assert cw.load(tmp_path / "end.mc") == world.snapshot()
+
+
+@pytest.mark.parametrize(
+    ("rule", "side"), [("B3/S23", 2048), ("B3/S23:T2048,2048", 2048), ("345/2/4", 1536)]
+)
+def test_a_soup_is_read_in_a_few_times_its_files_size(tmp_path, rule, side):
+    soup = cw.Pattern(random_cells((side, side), rule), rule)
+    soup.save(path := tmp_path / "soup.mc")
+    tracemalloc.start()
+    try:
+        loaded, peak = cw.load(path), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 10 * path.stat().st_size
+    np.testing.assert_array_equal(loaded.to_numpy(), soup.to_numpy())
+
+
+def test_a_fault_far_into_a_file_gets_its_line():
+    with pytest.raises(cw.CellwrightError, match=r"line 200002: '\*é\$' is neither"):
+        cw.parse("[M2]\n" + "*$\n#C é\n" * 100_000 + "*é$\n")
+
+
+def test_too_many_nodes_for_memory_are_refused_early(monkeypatch):
+    monkeypatch.setattr(memory, "available", lambda: 2**25)
+    with pytest.raises(cw.CellwrightError, match="reading 500,000 lines of nodes needs"):
+        cw.parse("[M2]\n" + "*$\n" * 500_000)
+
+
+def test_memory_that_runs_out_while_reading_is_a_refusal(tmp_path, monkeypatch):
+    monkeypatch.setattr(macrocell_nodes, "read", lambda *_: np.empty(2**60, np.uint8))
+    (path := tmp_path / "glider.mc").write_text(GLIDER)
+    with pytest.raises(cw.CellwrightError, match=r"glider\.mc: there is not enough memory"):
+        cw.load(path)

@@ -3,6 +3,7 @@
 import difflib
 import operator
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
 # Python refuses to print an integer much longer than 4000 digits.
@@ -38,6 +39,20 @@ def whole_numbers(values: Any, what: str, least: int | None = None) -> tuple[int
     if isinstance(listed, str) or not isinstance(listed, Sequence) or len(listed) not in (2, 3):
         raise CellwrightError(f"{what} must be two or three whole numbers, not {values!r}")
     return tuple(whole_number(value, f"each entry of {what}", least) for value in values)
+
+
+def number_text(number: int, grouping: str = "") -> str:
+    """For a message: in full, or rounded if it would fill the screen."""
+    return format(number, grouping) if abs(number) < 10**100 else f"about {Decimal(number):.3e}"
+
+
+def printable(number: int, what: str) -> int:
+    """A number that is wanted in full. Python prints a few more digits than input may have."""
+    try:
+        str(number)
+    except ValueError:
+        raise CellwrightError(f"{what}, {number_text(number)}, has more than 4000 digits") from None
+    return number
 
 
 def near_names(wanted: str, names: Iterable[str]) -> str:

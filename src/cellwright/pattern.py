@@ -14,7 +14,7 @@ from cellwright.cells.dense import checked_copy
 from cellwright.cells.soup import Soup
 from cellwright.cells.symmetry import permuted, reoriented, reoriented_grid, same_cells
 from cellwright.content import Content, Notes
-from cellwright.errors import CellwrightError, whole_number, whole_numbers
+from cellwright.errors import CellwrightError, number_text, whole_number, whole_numbers
 from cellwright.grid import Grid
 from cellwright.placement import grid_under, place
 from cellwright.rules import Rule
@@ -190,7 +190,7 @@ class Pattern:
         if isinstance(soup := content.cells, Soup):  # counting a large one would take long
             cells = f"a soup of density {soup.density:g} with seed {soup.seed}"
         else:
-            cells = f"population {self.population}"
+            cells = f"population {number_text(self.population)}"
         if not content.grid.bounded:
             cells += f", shape {self.shape} at {self.position}"
         name = f" {content.notes.name!r}" if content.notes.name else ""

@@ -15,6 +15,9 @@ from cellwright.cells.base import Cells, States
 Integers = NDArray[Any]
 # Cells are sparse when fewer than one in this many of their box are not zero.
 SPARSE_SHARE = 256
+# A crowd is not sparse, and a line through it the shortest way meets at least this many runs.
+LEAST_RUNS_ACROSS_CROWD = 4
+RUNS_SAMPLED_AT_ONCE = 2**16
 
 
 def integer_type(limit: int) -> type[Any]:
@@ -147,37 +150,34 @@ class Runs(Cells):
         low, place = np.repeat(lows, counts), np.repeat(np.arange(len(lows)) * span, counts)
         starts = np.maximum(self.starts[which] - low, 0).astype(np.intp, copy=False) + place
         stops = np.minimum(self.stops[which] - low, span).astype(np.intp, copy=False) + place
-        # Mark each change of state. A running sum modulo 256 then fills in the runs.
-        changes = np.zeros(box.volume + 1, np.uint8)
-        changes[starts] = self.states[which]
-        changes[stops] -= self.states[which]
-        return np.cumsum(changes[:-1], dtype=np.uint8).reshape(box.shape)
+        return _filled(box.volume, starts, stops, self.states[which]).reshape(box.shape)
 
     def sample(self, lattice: Lattice) -> States:
-        """Sparse cells would slip between the samples, so each also shows in the one before it."""
-        step, box = lattice.step, lattice.box
-        if step == 1 or self.population() * SPARSE_SHARE > self.box.volume:
+        """Lines and lone cells would slip between the samples, so each shows in the one before it.
+
+        A crowd would then look solid, so it is sampled as an array is.
+        """
+        cells_a_run = min(SPARSE_SHARE, min(self.box.shape) // LEAST_RUNS_ACROSS_CROWD)
+        if lattice.step == 1 or len(self.states) * cells_a_run > self.box.volume:
             return super().sample(lattice)
-        runs, corner = self.batch(slice(None)), subtract(box.start, self.box.start)
-        *rows, firsts = (
-            (values.astype(integer_type(max(self.box.volume, step))) - low) // step
-            for values, low in zip(runs.corners, corner, strict=True)
-        )
-        lasts = (runs.corners[-1].astype(firsts.dtype) + runs.lengths - 1 - corner[-1]) // step
-        # Cells before the first sample have no other to show in.
-        seen = (lasts >= -1) & (firsts < lattice.shape[-1])
-        for values, side in zip(rows, lattice.shape, strict=False):
-            seen &= (values >= -1) & (values < side)
-        *rows, firsts, lasts = (
-            np.clip(values[seen], 0, side - 1).astype(np.intp)
-            for values, side in zip(
-                [*rows, firsts, lasts], [*lattice.shape, lattice.shape[-1]], strict=True
-            )
-        )
-        states, counts = np.zeros(lattice.shape, np.uint8), lasts - firsts + 1
-        places = (*(values.repeat(counts) for values in rows), counting_up(firsts, counts))
-        states[places] = runs.states[seen].repeat(counts)
-        return states
+        samples, step = np.zeros(lattice.shape, np.uint8), lattice.step
+        corner, stride = subtract(lattice.start, self.box.start), math.prod(self.box.shape[1:])
+        lines = corner[0] - step, corner[0] + lattice.shape[0] * step
+        ends = [stride * min(self.box.shape[0], max(0, line)) for line in lines]
+        first, stop = np.searchsorted(self.starts, np.array(ends, self.starts.dtype))
+        for at in range(first, stop, RUNS_SAMPLED_AT_ONCE):
+            runs = self.batch(slice(at, min(stop, at + RUNS_SAMPLED_AT_ONCE)))
+            places = []
+            for values, low in zip(
+                (*runs.corners, runs.corners[-1] + runs.lengths - 1),
+                (*corner, corner[-1]),
+                strict=True,
+            ):
+                place = (values.astype(integer_type(max(self.box.volume, step))) - low) // step
+                # The store's first cells may have no sample before them, so they take the next.
+                places.append(place.clip(-(low >= step), samples.size).astype(np.intp))
+            _paint(samples, places, runs.states)
+        return samples
 
     def _stretches(self, box: Box) -> tuple[Integers, int]:
         """The first indices of the unbroken stretches that make up `box`, and their length."""
@@ -218,3 +218,36 @@ class Runs(Cells):
 
     def moved(self, offset: Point) -> "Runs":
         return Runs(self.box.moved(offset), self.starts, self.stops, self.states)
+
+
+def _paint(samples: States, places: Sequence[Integers], states: States) -> None:
+    """Draw runs that may overlap or overhang. `places` is their corners, then last columns."""
+    *rows, firsts, lasts = places
+    seen = (lasts >= 0) & (firsts < samples.shape[-1])
+    for values, side in zip(rows, samples.shape, strict=False):
+        seen &= (values >= 0) & (values < side)
+    if not seen.any():
+        return
+    starts, stops = (
+        np.ravel_multi_index([it[seen] for it in (*rows, columns)], samples.shape, mode="clip")
+        for columns in (firsts, lasts)
+    )
+    # Cut from each run what earlier ones cover, so that no sample is drawn twice.
+    order = np.argsort(starts, kind="stable")
+    stops = np.maximum.accumulate(stops[order] + 1)
+    starts = np.maximum(starts[order], preceded(0, stops[:-1]))
+    kept, low = starts < stops, starts[0]
+    drawn = _filled(
+        stops[-1] - low, starts[kept] - low, stops[kept] - low, states[seen][order][kept]
+    )
+    part = samples.reshape(-1)[low : stops[-1]]
+    np.maximum(part, drawn, out=part)
+
+
+def _filled(size: int, starts: Integers, stops: Integers, states: States) -> States:
+    """A row of cells with runs that do not overlap."""
+    # Mark each change of state. A running sum modulo 256 then fills in the runs.
+    changes = np.zeros(size + 1, np.uint8)
+    changes[starts] = states
+    changes[stops] -= states
+    return np.cumsum(changes[:-1], dtype=np.uint8)

@@ -28,6 +28,7 @@ MIX_ROUNDS = ((16, 0x85EBCA6B), (13, 0xC2B2AE35), (16, 1))
 SEEDS = 2**32
 # Hashes are made this many at a time, to stay in the cache.
 HASHES_AT_ONCE = 2**16
+MOST_SCANNED = 2**24
 
 
 def mix(values: Words) -> Words:
@@ -88,6 +89,32 @@ class Soup(Cells):
         return states.reshape(lattice.shape)
 
     def top_state(self) -> int:
-        # The first live cell settles it, however large the soup.
-        pieces = self.box.pieces(HASHES_AT_ONCE) if self.threshold else ()
-        return int(any(self.read_inside(piece).any() for piece in pieces))
+        return int(self._has_life(self.box))
+
+    def bounds(self) -> Box | None:
+        if not self.threshold:
+            return None
+        if self.box.volume <= MOST_SCANNED:
+            return super().bounds()
+        # Peel empty layers off each side. In a large soup, the first layer is rarely empty.
+        box = self.box
+        for axis in range(box.ndim):
+            used = []
+            for layers in (range(box.shape[axis]), reversed(range(box.shape[axis]))):
+                live = (at for at in layers if self._has_life(_layers(box, axis, at, 1)))
+                if (found := next(live, None)) is None:
+                    return None
+                used.append(found)
+            box = _layers(box, axis, used[0], used[1] + 1 - used[0])
+        return box
+
+    def _has_life(self, box: Box) -> bool:
+        # The first live cell settles it, however large the box.
+        pieces = box.pieces(HASHES_AT_ONCE) if self.threshold else ()
+        return any(self.read_inside(piece).any() for piece in pieces)
+
+
+def _layers(box: Box, axis: int, first: int, count: int) -> Box:
+    start, shape = list(box.start), list(box.shape)
+    start[axis], shape[axis] = start[axis] + first, count
+    return Box(tuple(start), tuple(shape))

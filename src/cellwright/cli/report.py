@@ -4,6 +4,7 @@ from typing import Any
 
 from cellwright.box import Point, size_text
 from cellwright.cli.messages import counted
+from cellwright.errors import printable
 from cellwright.rules.suffix import fitted, suffix_text
 from cellwright.simulation import Simulation
 
@@ -16,7 +17,9 @@ def facts(simulation: Simulation, seconds: float) -> dict[str, Any]:
     return {
         "rule": str(simulation.rule),
         "generation": simulation.generation,
-        "population": simulation.cells.population(),
+        "population": printable(
+            simulation.cells.population(), "the run is done, but its population"
+        ),
         "origin": bounds and _x_first(bounds.start),
         "extent": bounds and _x_first(bounds.shape),
         "size": [side or None for side in _x_first(grid.shape)] if any(grid.shape) else None,
@@ -28,7 +31,7 @@ def facts(simulation: Simulation, seconds: float) -> dict[str, Any]:
     }
 
 
-def summary(simulation: Simulation, seconds: float) -> str:
+def summary(simulation: Simulation, seconds: float) -> list[str]:
     found = facts(simulation, seconds)
     result = f"generation {found['generation']:,}: {counted(found['population'], 'cell')}"
     if found["extent"]:
@@ -36,7 +39,7 @@ def summary(simulation: Simulation, seconds: float) -> str:
         result += f", within {size_text(found['extent'][::-1])} at {origin}"
     seed = "" if found["seed"] is None else f", seed {found['seed']}"
     world = f"{found['rule']} on {simulation.grid}{seed}"
-    return f"{result}\n{world}; {found['engine']} engine, {seconds:.2f} s"
+    return [result, f"{world}; {found['engine']} engine, {seconds:.2f} s"]
 
 
 def _x_first(point: Point) -> list[int]:

@@ -51,6 +51,8 @@ def read(
             return _read(Source(file, replacement, (Path(source).parent, *folders)), f"{name}: ")
     except OSError as error:
         raise CellwrightError(f"cannot read {name}: {error.strerror or error}") from None
+    except MemoryError:  # another program may take what was free a moment ago
+        raise OutOfRoom(f"{name}: there is not enough memory to read it") from None
     except CellwrightError as error:
         kind = OutOfRoom if isinstance(error, OutOfRoom) else CellwrightError
         raise kind(f"{name}: {error}") from None

@@ -19,6 +19,7 @@ from cellwright.rules.tree import Tree
 
 RULE_SECTION = re.compile(r"^[ \t]*@RULE\b[ \t]*(\S*)", re.IGNORECASE | re.MULTILINE)
 DEFINITION = re.compile(r"^[ \t]*@(TABLE|TREE)\b", re.IGNORECASE | re.MULTILINE)
+MOST_SUFFIX_DIGITS = 30  # in a side of the grid that a rule names
 
 
 def centred_corner(shape: Point) -> Point:
@@ -46,9 +47,14 @@ def rule_and_grid(
     return rule, grid or Grid.infinite(2)
 
 
+def find_rule_section(text: str, offset: int) -> re.Match[str] | None:
+    # Finding one character is far quicker than trying a pattern on every line.
+    return RULE_SECTION.search(text, offset) if text.find("@", offset) >= 0 else None
+
+
 def appended_rule(source: Source, offset: int, text: str | None) -> Transition | None:
     """The table in a `@RULE` section at or after `offset`, if it has the name that `text` gives."""
-    found = RULE_SECTION.search(source.text, offset)
+    found = find_rule_section(source.text, offset)
     if source.rule or not found or not DEFINITION.search(source.text, found.end()):
         return None
     line = source.line_at(found.start())
@@ -97,6 +103,10 @@ def xor_background(content: Content) -> Content:
 def check_grid(content: Content) -> None:
     """Raise if Golly would take the grid's suffix to mean another grid."""
     rule, grid = content.rule_or_default(), content.grid
+    if max(grid.shape) >= 10**MOST_SUFFIX_DIGITS:
+        raise CellwrightError(
+            f"a side of a grid has at most {MOST_SUFFIX_DIGITS} digits in Golly's formats; use .npz"
+        )
     if (meant := fitted(grid, rule)).shape != grid.shape:
         raise CellwrightError(f"Golly's formats would make this {meant} under {rule}; use .npz")
     if meant != grid:

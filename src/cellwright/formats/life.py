@@ -11,7 +11,7 @@ from cellwright import memory
 from cellwright.cells.runs import Batch, Integers, Runs, integer_bytes, integer_type
 from cellwright.cells.streaming import stream_runs
 from cellwright.content import Content
-from cellwright.errors import CellwrightError
+from cellwright.errors import CellwrightError, number_text
 from cellwright.formats import golly, labelled_notes, rle_decoding
 from cellwright.formats.base import (
     MOST_DIGITS,
@@ -133,7 +133,8 @@ def check(content: Content) -> int:
     check_digits(*content.cells.box.start, *content.cells.box.stop, *content.grid.shape)
     if (population := content.cells.population()) > MOST_RUNS:
         raise CellwrightError(
-            f"it would list {population:,} cells, and the limit is {MOST_RUNS:,}; use .mc"
+            f"it would list {number_text(population, ',')} cells, and the limit is {MOST_RUNS:,}; "
+            "use .mc"
         )
     return len("0 0\n") * population
 

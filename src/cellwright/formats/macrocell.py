@@ -2,10 +2,11 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from cellwright.box import Box
-from cellwright.cells.quadtree.listing import listed
+from cellwright.cells.quadtree.listing import flattened
 from cellwright.content import Content, Notes
 from cellwright.formats import golly, macrocell_nodes
 from cellwright.formats.base import MOST_DIGITS, Format, at_line, check_digits, check_flat
@@ -22,18 +23,17 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Content:
-    section = golly.RULE_SECTION.search(source.text)
+    section = golly.find_rule_section(source.text, 0)
     end = section.start() if section else len(source.text)
-    lines = enumerate(map(str.strip, source.text[:end].split("\n")), 1)
-    nodes, tagged, comments = [], dict[str, tuple[int, str]](), []
-    for number, line in [it for it in lines if it[1]][1:]:
-        if not (found := TAGGED.fullmatch(line)):
-            nodes.append((number, line))
-        elif (tag := found[1].upper()).startswith("FRAME"):
+    start = source.text.find("\n", source.text.index("["), end) + 1 or end
+    tagged, comments = dict[str, tuple[int, str]](), []
+    for number, found in _tagged_lines(source.text, start, end):
+        line = found[0]
+        if (tag := found[1].upper()).startswith("FRAME"):
             raise at_line(number, "this is a timeline of several patterns; save one frame of it")
-        elif tag in ("R", "G") and tag in tagged:
+        if tag in ("R", "G") and tag in tagged:
             raise at_line(number, f"#{tag} is given twice")
-        elif tag in ("R", "G", "N", "O") and tag not in tagged:
+        if tag in ("R", "G", "N", "O") and tag not in tagged:
             tagged[tag] = number, found[2].strip()
         elif re.fullmatch(r"R[BS]|[RG]", tag) or (
             tag[:1] == "R" and "/" in line and " " not in line
@@ -50,7 +50,8 @@ def read(source: Source) -> Content:
     rule, grid = golly.rule_and_grid(
         text, rule_line, source, golly.appended_rule(source, end, text)
     )
-    cells = macrocell_nodes.read(nodes, rule.states if rule else 256)
+    cells = macrocell_nodes.read(source.text, start, end, rule.states if rule else 256)
+    check_digits(*cells.box.start, *cells.box.stop)
     if any(grid.shape):
         whole = grid.frame(cells.box).shape
         corner = [
@@ -61,10 +62,20 @@ def read(source: Source) -> Content:
         ]
         if not Box(tuple(corner), whole).contains(cells.box):
             raise at_line(rule_line, f"the pattern has cells outside {grid}")
-        cells = listed(cells)
+        cells = flattened(cells)
     return golly.content_of(
         cells, grid, rule, Notes(name, author, tuple(comments)), int(generation)
     )
+
+
+def _tagged_lines(text: str, start: int, stop: int) -> Iterator[tuple[int, re.Match[str]]]:
+    """The lines that begin with `#`, and their numbers. The many others are never split apart."""
+    number, counted = 1, 0
+    while (mark := text.find("#", start, stop)) >= 0:
+        first, start = text.rfind("\n", 0, mark) + 1, text.find("\n", mark, stop) + 1 or stop
+        number, counted = number + text.count("\n", counted, first), first
+        if found := TAGGED.fullmatch(text[first:start].strip()):
+            yield number, found
 
 
 def check(content: Content) -> int:

@@ -1,99 +1,95 @@
 """The node lines of a macrocell file, to and from a tree. Nothing is expanded to cells."""
 
 import itertools
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.cells.base import Cells
+from cellwright import memory
+from cellwright.cells.base import Cells, States
 from cellwright.cells.dense import Dense
 from cellwright.cells.quadtree.building import tree_of
 from cellwright.cells.quadtree.leaves import ByteLeaves
 from cellwright.cells.quadtree.tables import reachable
-from cellwright.cells.quadtree.tree import centred_corner
+from cellwright.cells.quadtree.tree import Nodes, Quadtree, centred_corner
+from cellwright.errors import CellwrightError
+from cellwright.formats import macrocell_lines
 from cellwright.formats.base import at_line
 
 # Two-state files draw 8×8 leaves, and the others list the states of 2×2.
 DRAWN, LISTED = ByteLeaves(3), ByteLeaves(1)
-MOST_LEVEL = 13000  # its coordinates have nearly the 4000 digits that a file can hold
-DRAWING = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
-NUMBERS = re.compile(r"[0-9]{1,10}(?:[ \t]+[0-9]{1,10}){4}")
+MOST_LEVEL = 13300  # a little more than coordinates of 4000 digits need
 LINES_AT_ONCE = 2**14
+# The most that a line costs on its way into a tree.
+BYTES_PER_NODE = 150
 
 
-def read(lines: Sequence[tuple[int, str]], states: int) -> Cells:
-    """`lines` are the nodes in order, each with its line number."""
-    if not lines:
+def read(text: str, start: int, stop: int, states: int) -> Cells:
+    """The nodes are in the whole lines from `start` to `stop`, among comments."""
+    count = text.count("\n", start, stop)
+    memory.require(BYTES_PER_NODE * count, f"reading {count:,} lines of nodes")
+    line_numbers, fields, drawings = macrocell_lines.parse(text, start, stop)
+    if len(fields) == 1:
         return Dense.empty(2)
-    rows, drawings = [[0] * 5], [b"." * 64]
-    for number, line in lines:
-        if NUMBERS.fullmatch(line):
-            rows.append(list(map(int, line.split())))
-        else:
-            drawings.append(_drawing(number, line))
-            rows.append([-1, 0, 0, 0, 0])
-    table = np.array(rows)
-    levels, children, drawn = table[:, 0], table[:, 1:], table[:, 0] < 0
+    levels, children = fields[:, 0], fields[:, 1:]
+    drawn = levels == macrocell_lines.DRAWN_LEVEL
     format = DRAWN if drawn.any() else LISTED
     levels[drawn] = DRAWN.level
-    inner = ~drawn & (levels != LISTED.level) if format is LISTED else ~drawn
+    inner = levels != LISTED.level if format is LISTED else ~drawn
     inner[0] = False
-    _check(lines, levels, children, inner, format.level, states)
+    _check(line_numbers, levels, children, inner, format.level, states)
 
-    if format is DRAWN:
-        leaves = (np.frombuffer(b"".join(drawings), np.uint8) == ord("*")).astype(np.uint8)
-    else:
-        leaves = children[~inner].astype(np.uint8)
-    leaves, top = leaves.reshape(-1, format.bytes), int(levels[-1])
-    if top == format.level:
-        square = Dense(format.decode(leaves)[-1]).moved(centred_corner(top))
+    leaves = drawings if format is DRAWN else children[~inner].astype(np.uint8)
+    if (top := int(levels[-1])) == format.level:
+        square = Dense(format.decode(_as_bytes(leaves, format))[-1]).moved(centred_corner(top))
         return tree_of(square, format)
-    # Number each level's nodes from 1, in file order.
-    order, renumbered, tables = (
-        np.argsort(levels, kind="stable"),
-        np.zeros(len(table), np.int32),
-        [],
-    )
-    ends = np.searchsorted(levels[order], range(format.level, top + 2))
+    tables = _tables(levels, children, format.level)
+    del line_numbers, fields, levels, children  # merging equal squares needs the room
+    tree = reachable(format, leaves, tables, 1)
+    return Quadtree(format, _as_bytes(tree.leaves, format), tree.levels, tree.corner)
+
+
+def _as_bytes(leaves: States, format: ByteLeaves) -> States:
+    """Drawn leaves stay as bits for as long as they can, since those are quicker to compare."""
+    return np.unpackbits(leaves, axis=1) if format is DRAWN else leaves
+
+
+def _tables(levels: Nodes, children: Nodes, leaf_level: int) -> list[Nodes]:
+    """The nodes of each level above the leaves, numbered from 1 in the file's order."""
+    order, renumbered = np.argsort(levels, kind="stable"), np.zeros(len(levels), np.int32)
+    ends, tables = np.searchsorted(levels[order], range(leaf_level, levels[-1] + 2)), []
     for first, stop in itertools.pairwise(ends):
-        renumbered[order[first:stop]] = range(1, stop - first + 1)
-        tables.append(renumbered[children[np.append(0, order[first:stop])] * (first > ends[0])])
-    return reachable(format, leaves, [it.reshape(-1, 2, 2) for it in tables[1:]], 1)
-
-
-def _drawing(number: int, line: str) -> bytes:
-    if not DRAWING.fullmatch(line):
-        if set(line) <= set(".*$"):
-            raise at_line(number, "a leaf has at most 8 rows of 8 cells")
-        raise at_line(number, f"{line[:40]!r} is neither a leaf nor a level with four children")
-    return "".join([row.ljust(8, ".") for row in line.split("$")[:8]]).ljust(64, ".").encode()
+        renumbered[order[first:stop]] = np.arange(1, stop - first + 1)
+        if first > ends[0]:
+            tables.append(renumbered[children[np.append(0, order[first:stop])]].reshape(-1, 2, 2))
+    return tables
 
 
 def _check(
-    lines: Sequence[tuple[int, str]],
-    levels: NDArray[np.int64],
-    children: NDArray[np.int64],
+    line_numbers: Nodes,
+    levels: Nodes,
+    children: Nodes,
     inner: NDArray[np.bool_],
     leaf_level: int,
     states: int,
 ) -> None:
     def refuse(wrong: Any, cause: str) -> None:
+        """`wrong` has an entry for each node, or for each of its children."""
         if wrong[1:].any():
-            raise at_line(lines[int(wrong[1:].argmax())][0], cause)
+            node = 1 + np.unravel_index(wrong[1:].argmax(), wrong[1:].shape)[0]
+            raise at_line(int(line_numbers[node]), cause)
 
     refuse(
         inner & (levels <= leaf_level), f"a node's level must be above the leaves', {leaf_level}"
     )
     refuse(levels > MOST_LEVEL, f"a node's level is at most {MOST_LEVEL}")
-    refuse(~inner & (children >= states).any(axis=1), f"the states go from 0 to {states - 1}")
+    refuse(~inner[:, None] & (children >= states), f"the states go from 0 to {states - 1}")
     children = children * inner[:, None]
-    later = children >= np.arange(len(levels))[:, None]
-    refuse(later.any(axis=1), "a node's children must come before it")
+    refuse(children >= np.arange(len(levels))[:, None], "a node's children must come before it")
     skips = (children > 0) & (levels[children] != levels[:, None] - 1)
-    refuse(skips.any(axis=1), "a node's children must be one level below it")
+    refuse(skips, "a node's children must be one level below it")
     # Children come first, so if every other node has a parent, the last reaches them all.
     orphans = np.ones(len(levels), bool)
     orphans[children], orphans[-1] = False, False
@@ -102,8 +98,15 @@ def _check(
     )
 
 
+def check_level(tree: Quadtree) -> None:
+    """Raise if a file of this tree could not be read."""
+    if tree.level > MOST_LEVEL:
+        raise CellwrightError(f"the tree has more than the {MOST_LEVEL} levels that a file holds")
+
+
 def write(cells: Cells, states: int) -> Iterator[bytes]:
     tree = tree_of(cells, DRAWN if states == 2 else LISTED)
+    check_level(tree)
     if states == 2:
         for squares in tree.format.decoded_in_parts(tree.leaves[1:]):
             rows = np.array([b".", b"*"])[squares].view("S8")[..., 0]

@@ -14,6 +14,7 @@ from cellwright.content import Content, Notes
 from cellwright.errors import CellwrightError
 from cellwright.formats import npz_cells
 from cellwright.formats.base import Format, check_digits, written_box
+from cellwright.formats.golly import MOST_SUFFIX_DIGITS
 from cellwright.formats.npz_cells import ZIP_ERRORS, damaged
 from cellwright.formats.source import MOST_BYTES, Source
 from cellwright.grid import Boundary, Grid
@@ -150,15 +151,26 @@ def _content(archive: zipfile.ZipFile, description: dict[str, Any], source: Sour
 
 
 def check(content: Content) -> int:
-    box = content.cells.box
-    check_digits(content.generation, *content.grid.shape, *box.start, *box.shape)
+    _check_numbers(content, content.cells.box)
     return 0
+
+
+def _check_numbers(content: Content, box: Box) -> None:
+    grid = content.grid
+    check_digits(content.generation, *grid.shape, *box.start, *box.shape)
+    # A twisted, shifted or half-infinite grid is read back by way of its suffix.
+    if not (grid.bounded and grid.plain) and max(grid.shape) >= 10**MOST_SUFFIX_DIGITS:
+        raise CellwrightError(
+            f"a side of such a grid has at most {MOST_SUFFIX_DIGITS} digits in a file"
+        )
 
 
 def write(content: Content, file: BinaryIO, run: str | None = None) -> None:
     """`run` marks a checkpoint with the start that it came from."""
     rule, grid, notes, corner = content.rule, content.grid, content.notes, content.file_corner
     box = written_box(content).overlap(content.cells.box)
+    # A checkpoint comes here without `check`, and with numbers that have grown since the start.
+    _check_numbers(content, box)
     states = max(2, content.cells.top_state() + 1) if rule is None else rule.states
     with zipfile.ZipFile(file, "w") as archive:
         description = {

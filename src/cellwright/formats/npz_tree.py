@@ -10,12 +10,13 @@ from cellwright.box import Box, subtract
 from cellwright.cells.quadtree.leaves import ByteLeaves
 from cellwright.cells.quadtree.tables import reachable
 from cellwright.cells.quadtree.tree import Quadtree
-from cellwright.formats.macrocell_nodes import MOST_LEVEL
+from cellwright.formats.macrocell_nodes import MOST_LEVEL, check_level
 
 NAMES = ("leaves", "nodes", "level_sizes")
 
 
 def arrays_of(tree: Quadtree) -> list[NDArray[Any]]:
+    check_level(tree)
     memory.require(3 * len(tree.leaves) * tree.format.side**2, "saving the pattern's tree")
     sizes = np.array([len(table) for table in tree.levels], np.uint32)
     return [tree.format.decode(tree.leaves), np.concatenate(tree.levels).astype(np.uint32), sizes]

@@ -77,6 +77,7 @@ def write(content: Content, file: BinaryIO) -> None:
     content = golly.xor_background(content)
     frame = written_box(content)
     placed = Box(add(frame.start, golly.centred_corner(grid.shape)), frame.shape)
+    check_digits(*placed.start, *placed.shape)  # `check` saw only the looser box of the store
     header = rle_header.text(placed, rule_text(rule, grid), content.generation, content.notes)
     file.write(header.encode(errors="replace"))
     file.writelines(rle_encoding.encode(stream_runs(content.cells, frame), rule.states))

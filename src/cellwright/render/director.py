@@ -18,6 +18,7 @@ ANGLES = {"flat": (0, 0), "cubes": (14, 44), "sphere": (0, 14), "voxels": (34, 2
 # With no size given, a flat picture enlarges a small world towards the first side, and reduces one
 # that exceeds the second.
 PLEASANT_SIDE, LARGEST_SIDE, LARGEST_SCALE = 1024, 2048, 32
+LEAST_REDUCED_SIDE = 32  # so that a long line has some background to show against
 LEAST_SIDE = {2: 24, 3: 10}  # a tiny pattern is framed as if it were this large
 MARGIN = {"flat": 1.1, "cubes": 1.04, "sphere": 1.32, "voxels": 1.04}
 SURVEY_SIDE = 64  # samples along each axis, to find how far a 3D pattern reaches
@@ -125,7 +126,8 @@ class Director:
             return math.ceil(width * self.look.scale), math.ceil(height * self.look.scale)
         if (longest := math.ceil(max(height, width))) > LARGEST_SIDE:
             block = -(-longest // LARGEST_SIDE)
-            return -(-width // block), -(-height // block)
+            least = 1 if self._first == content.grid.box else LEAST_REDUCED_SIDE
+            return max(least, -(-width // block)), max(least, -(-height // block))
         scale = min(LARGEST_SCALE, max(1, PLEASANT_SIDE // longest))
         if self._first != content.grid.box:  # leave a pattern some air
             height, width = (side + 2 * max(2, longest // 24) for side in (height, width))

@@ -4,6 +4,9 @@ import math
 from fractions import Fraction
 
 from cellwright.box import Box, Lattice
+from cellwright.cells.base import Cells
+from cellwright.cells.quadtree.tree import Quadtree
+from cellwright.cells.runs import SPARSE_SHARE, Runs
 from cellwright.content import Content
 from cellwright.render import hexagons
 from cellwright.render.shot import Shot
@@ -11,6 +14,8 @@ from cellwright.render.shot import Shot
 FLAT_SAMPLES_A_PIXEL = 3  # along each side, at most: shaders/flat.wgsl relies on it
 MOST_SAMPLES = 2**27  # what one storage binding holds
 MOST_VOXELS_A_SIDE = 4096
+LEAST_SOLID_PIXELS = 2  # the width of a cube or a voxel that stands for many cells
+THIN = 16  # a box that is this many times longer than it is wide
 MOST_QUICK_CUBES = 2**18  # a smooth shot has four times as many
 # The cubes that are drawn lie within this many picture widths of the camera's centre.
 CUBES_HORIZON = 2
@@ -30,13 +35,16 @@ def _needed(content: Content, shot: Shot) -> Lattice:
     if shot.view == "flat":
         row_pixels = Fraction(shot.scale) * (hexagons.ROW_HEIGHT if shot.hexagonal else 1)
         step = math.ceil(1 / (row_pixels * FLAT_SAMPLES_A_PIXEL))
+        if step > 1 and _is_sparse(content.cells):  # a ninth of a pixel is too faint to find
+            step = math.ceil(1 / row_pixels)
         overhang = int(shot.hexagonal)  # a hexagon reaches beyond its row and column
         start = [math.floor(low) - step + 1 - overhang for low in shot.flat_corner()]
         stop = [math.ceil(high) + overhang for high in shot.flat_place(shot.size)]
         return _coarse_enough(box.overlap(Box.between(start, stop)), MOST_SAMPLES, step)
     if shot.view == "voxels":
         box = _uncut(content.cells.bounds() or Box.at_origin((0, 0, 0)), shot)
-        return _coarse_enough(box, MOST_SAMPLES, max(1, -(-max(box.shape) // MOST_VOXELS_A_SIDE)))
+        step = max(_solid_step(content.cells, box, shot), -(-max(box.shape) // MOST_VOXELS_A_SIDE))
+        return _coarse_enough(box, MOST_SAMPLES, step)
     if shot.view == "sphere":
         box = box.overlap(shot.subject)
     else:
@@ -45,7 +53,9 @@ def _needed(content: Content, shot: Shot) -> Lattice:
         box = box.overlap(Box(tuple(start), (2 * reach, 2 * reach)))
         if box.volume > MOST_QUICK_CUBES:
             box = box.overlap(content.cells.bounds() or Box.at_origin((0, 0)))
-    return _coarse_enough(box, MOST_QUICK_CUBES * shot.samples**2)
+    return _coarse_enough(
+        box, MOST_QUICK_CUBES * shot.samples**2, _solid_step(content.cells, box, shot)
+    )
 
 
 def padded_bytes(lattice: Lattice) -> int:
@@ -54,12 +64,31 @@ def padded_bytes(lattice: Lattice) -> int:
     return math.prod(rows) * (width + -width % 4)
 
 
-def _coarse_enough(box: Box, most: int, step: int = 1) -> Lattice:
-    while padded_bytes(lattice := Lattice.within(box, step)) > most:
+def _coarse_enough(box: Box, most: int, step: int) -> Lattice:
+    while padded_bytes(lattice := _covering(box, step)) > most:
         step += 1 + step // 4
+    return lattice
+
+
+def _covering(box: Box, step: int) -> Lattice:
+    lattice = Lattice.within(box, step)
     if box.volume and 0 in lattice.shape:  # a thin box lies between two multiples of the step
         return Lattice(box.start, tuple(-(-side // step) for side in box.shape), step)
     return lattice
+
+
+def _is_sparse(cells: Cells) -> bool:
+    """Only these stores can count their cells at once, and show each of them in some sample."""
+    listed = isinstance(cells, Runs | Quadtree)
+    return listed and cells.population() * SPARSE_SHARE < cells.box.volume
+
+
+def _solid_step(cells: Cells, box: Box, shot: Shot) -> int:
+    """A line or a lone cell would vanish as cubes or voxels that are smaller than a pixel."""
+    longest = max(box.shape)
+    if longest > MOST_VOXELS_A_SIDE and (longest > THIN * min(box.shape) or _is_sparse(cells)):
+        return math.ceil(LEAST_SOLID_PIXELS / Fraction(shot.scale))
+    return 1
 
 
 def _uncut(box: Box, shot: Shot) -> Box:

@@ -1,14 +1,22 @@
-"""A tree's cells as runs, for the formats that list them."""
+"""A tree's cells as runs or bit planes, for the formats and grids that have no use for a tree."""
 
 import numpy as np
 
 from cellwright import memory
 from cellwright.cells.base import Cells, States
+from cellwright.cells.packed import Packed
 from cellwright.cells.quadtree.tree import Quadtree
-from cellwright.cells.runs import Batch, Runs, counting_up, integer_bytes, integer_type
+from cellwright.cells.runs import (
+    SPARSE_SHARE,
+    Batch,
+    Runs,
+    counting_up,
+    integer_bytes,
+    integer_type,
+)
 from cellwright.errors import OutOfRoom
 
-MOST_RUNS = 2**28
+FEW_RUNS, MOST_RUNS = 2**16, 2**28
 ADVICE = "a .mc or .npz file holds it as a tree"
 
 
@@ -18,12 +26,15 @@ def _run_starts(squares: States) -> States:
     return starts
 
 
+def _count_runs(tree: Quadtree) -> int:
+    return tree.total(tree.per_leaf(lambda it: np.count_nonzero(_run_starts(it), axis=(1, 2))))
+
+
 def check_runs(tree: Cells) -> None:
     """Raise if there are too many runs to list. Those that cross leaves count once in each."""
     if not isinstance(tree, Quadtree):
         return
-    count = tree.total(tree.per_leaf(lambda it: np.count_nonzero(_run_starts(it), axis=(1, 2))))
-    if count > MOST_RUNS:
+    if (count := _count_runs(tree)) > MOST_RUNS:
         raise OutOfRoom(f"the pattern has more than {MOST_RUNS:,} runs of cells; {ADVICE}")
     memory.require(12 * count * integer_bytes(4**tree.level), f"listing {count:,} runs", ADVICE)
 
@@ -31,6 +42,15 @@ def check_runs(tree: Cells) -> None:
 def listed(cells: Cells) -> Cells:
     """A tree as runs, and any other store as it is."""
     return runs_of(cells) if isinstance(cells, Quadtree) else cells
+
+
+def flattened(cells: Cells) -> Cells:
+    """Like `listed`, but as bit planes where the runs would be many and close together."""
+    if not isinstance(cells, Quadtree):
+        return cells
+    if _count_runs(cells) > max(FEW_RUNS, cells.box.volume // SPARSE_SHARE):
+        return Packed.copy_of(cells, cells.box, cells.top_state() + 1)
+    return runs_of(cells)
 
 
 def runs_of(tree: Quadtree) -> Runs:

@@ -13,9 +13,20 @@ from cellwright.cells.quadtree.tree import Nodes, Quadtree, centred_corner
 def distinct(entries: NDArray[Any]) -> tuple[NDArray[Any], Nodes]:
     """A table of an empty entry and then each other once, and every given entry's number in it."""
     every = np.concatenate([np.zeros((1, *entries.shape[1:]), entries.dtype), entries])
-    whole = every.reshape(len(every), -1).view(f"V{every[0].nbytes}").ravel()
-    _, first, numbers = np.unique(whole, return_index=True, return_inverse=True)
-    return every[first], numbers[1:].astype(np.int32)
+    rows = every.reshape(len(every), -1)
+    if rows.dtype == np.int32 and rows.max() < 2**16:
+        rows = rows.astype(np.uint16)
+    # Numbers sort several times faster than strings of bytes, and big-endian ones in their order.
+    if (size := rows[0].nbytes) in (4, 8):
+        keys = rows.view(f">u{size}").ravel().astype(f"u{size}")
+        order = keys.argsort()
+    else:
+        keys = rows.view(f"V{size}").ravel()
+        order = keys.argsort(kind="stable")
+    keys = keys[order]
+    is_new, numbers = np.append(True, keys[1:] != keys[:-1]), np.empty(len(every), np.int32)
+    numbers[order] = is_new.cumsum(dtype=np.int32) - 1
+    return every[order[is_new]], numbers[1:]
 
 
 def reachable(format: LeafFormat, leaves: States, levels: list[Nodes], root: int) -> Quadtree:

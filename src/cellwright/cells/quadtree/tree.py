@@ -57,7 +57,7 @@ class Quadtree(Cells):
         """The empty rows or columns along one of the root's sides."""
         margin, nodes = 0, self._root
         for level, table in self._downward():
-            outer, inner = np.moveaxis(table[nodes], 1 + axis, 0)[:: -1 if far else 1]
+            outer, inner = table[nodes].swapaxes(0, 1 + axis)[:: -1 if far else 1]
             if not outer.any():
                 margin, outer = margin + (1 << level - 1), inner
             nodes = np.unique(outer[outer != 0])
@@ -123,7 +123,10 @@ class Quadtree(Cells):
         return self.box if self.box.volume else None
 
     def moved(self, offset: Point) -> "Quadtree":
-        return Quadtree(self.format, self.leaves, self.levels, add(self.corner, offset))
+        tree = Quadtree(self.format, self.leaves, self.levels, add(self.corner, offset))
+        if "box" in vars(self) and self.box.volume:  # finding it again would visit every level
+            tree.box = self.box.moved(offset)
+        return tree
 
     def read_inside(self, box: Box) -> States:
         return self.sample(Lattice(box.start, box.shape))
