@@ -120,7 +120,6 @@ def test_a_new_run_never_takes_an_old_ones_populations(tmp_path, capsys):
     assert "were not kept" in capsys.readouterr().err
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="there is no lock")
 def test_two_runs_cannot_share_a_checkpoint(tmp_path, capsys):
     words = [*SOUP, "-g", "5", "--checkpoint", "run.npz"]
     with Checkpoint("run.npz", None).claimed():
@@ -128,3 +127,37 @@ def test_two_runs_cannot_share_a_checkpoint(tmp_path, capsys):
     assert "another run is using" in capsys.readouterr().err
     assert main(words) == 0
     assert [path.name for path in tmp_path.iterdir()] == ["run.npz"]
+
+
+def leave_unmarked(rows):
+    """As version 0.1.0 wrote them."""
+    rows.write_bytes(b"generation,population\n" + rows.read_bytes().partition(b"\n")[2])
+
+
+@pytest.mark.parametrize("marked", [True, False])
+@pytest.mark.parametrize("other", [["--seed", "2"], ["--rule", "345/2/5"]])
+def test_a_checkpoint_put_back_never_takes_another_runs_rows(tmp_path, capsys, other, marked):
+    words = [*SOUP, "--checkpoint", "run.npz", "-o", "counts.csv"]
+    assert main([*words, "-g", "10"]) == 0
+    (tmp_path / "run.npz").rename("aside.npz")
+    assert main([*words, "-g", "15", *other]) == 0
+    (tmp_path / "aside.npz").replace("run.npz")
+    if not marked:
+        leave_unmarked(tmp_path / "run.populations")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert main([*words, "-g", "20"]) == 2
+    assert "run.populations holds other rows" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_an_earlier_checkpoint_of_the_same_run_takes_its_rows(tmp_path, marked):
+    words = [*SOUP, "--checkpoint", "run.npz", "-o", "counts.csv"]
+    assert main([*words, "-g", "10"]) == 0
+    earlier = (tmp_path / "run.npz").read_bytes()
+    assert main([*words, "-g", "15"]) == 0
+    (tmp_path / "run.npz").write_bytes(earlier)
+    if not marked:
+        leave_unmarked(tmp_path / "run.populations")
+    assert main([*words, "-g", "20"]) == main([*SOUP, "-g", "20", "-o", "unbroken.csv"]) == 0
+    assert (tmp_path / "counts.csv").read_text() == (tmp_path / "unbroken.csv").read_text()

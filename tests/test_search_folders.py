@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 import cellwright as cw
-from cellwright import saving
+from cellwright.saving import temporaries
 from cellwright.searching import journal, running, sharing
 
 OPTIONS = {"count": 160, "states": 2, "shape": "64x64", "generations": 4000, "seed": 3}
@@ -138,7 +138,7 @@ def test_half_written_files_of_a_killed_search_are_cleared(tmp_path):
     before = set(tmp_path.rglob("*"))
     for name in ("results.csv", "index.html", "gallery/001.webp", "gallery/001.toml"):
         path = tmp_path / name
-        path.rename(path.with_name(saving._temporary_name(path, "0")))
+        path.rename(path.with_name(f"{temporaries._prefix(path)}0.tmp"))
     cw.search(tmp_path, **TINY | {"gallery": 1})
     assert set(tmp_path.rglob("*")) == before
 

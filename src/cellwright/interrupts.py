@@ -1,11 +1,68 @@
-"""Hold signals back while cells and their generation number change together."""
+"""Signals that stop a run, and holding them back while cells and their generation change."""
 
+import math
 import signal
+import sys
 import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-# Those whose handlers commonly raise: Ctrl-C, a scheduler's notice, and a time limit.
-HELD = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGALRM") if hasattr(signal, name)]
+# A scheduler or a shutdown, a closed terminal, and Ctrl-Break on Windows.
+TERMINATING = [
+    getattr(signal, it) for it in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, it)
+]
+STOPPING = [signal.SIGINT, *TERMINATING]
+# Those whose handlers commonly raise. The last is a time limit.
+HELD = [*STOPPING, *([signal.SIGALRM] if hasattr(signal, "SIGALRM") else [])]
+# Wrappers such as `timeout` pass on a Ctrl-C that the process gets anyway. A person is slower.
+ECHO_SECONDS = 0.25
+
+Handler = Callable[[int, Any], None] | signal.Handlers
+
+
+class _Stop:
+    """A handler that raises once. While that is dealt with, only a deliberate Ctrl-C counts."""
+
+    _began = -math.inf
+
+    def __call__(self, number: int, frame: object) -> None:
+        if not _is_stopping():
+            self._began = time.monotonic()
+            raise KeyboardInterrupt
+        if number == signal.SIGINT and time.monotonic() - self._began > ECHO_SECONDS:
+            raise KeyboardInterrupt
+
+
+def stopping_once() -> AbstractContextManager[None]:
+    """Make every stopping signal act as Ctrl-C."""
+    # nohup, or a program that calls ours, may have decided what a signal means.
+    usual = (signal.SIG_DFL, signal.default_int_handler)
+    return _handling([it for it in STOPPING if signal.getsignal(it) in usual], _Stop())
+
+
+def _is_stopping() -> bool:
+    error = sys.exception()
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error is not None
+
+
+def on_termination(handler: Handler) -> AbstractContextManager[None]:
+    """Give `handler` the terminating signals that `stopping_once` has taken."""
+    return _handling([it for it in TERMINATING if isinstance(signal.getsignal(it), _Stop)], handler)
+
+
+@contextmanager
+def _handling(numbers: list[signal.Signals], handler: Handler) -> Iterator[None]:
+    in_main = threading.current_thread() is threading.main_thread()  # no other may set one
+    before = {number: signal.signal(number, handler) for number in numbers if in_main}
+    try:
+        yield
+    finally:
+        for number, previous in before.items():
+            signal.signal(number, previous)
 
 
 class Uninterrupted:

@@ -14,7 +14,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, TypeVar
 
 from cellwright.errors import CellwrightError
-from cellwright.interrupts import Uninterrupted
+from cellwright.escaping import escaped
+from cellwright.interrupts import STOPPING, Uninterrupted
 
 Result = TypeVar("Result")
 
@@ -57,7 +58,10 @@ def communicator() -> Any:
     try:
         from mpi4py import MPI
     except (ImportError, RuntimeError):  # the second, if mpi4py finds no MPI library
-        raise CellwrightError("MPI is not installed; pip install 'cellwright[mpi]'") from None
+        advice = 'pip install "cellwright[mpi]"'
+        if sys.platform == "win32":
+            advice += " brings only mpi4py on Windows, so install Microsoft MPI or Intel MPI too"
+        raise CellwrightError(f"MPI is not installed; {advice}") from None
     if launched() and MPI.COMM_WORLD.size == 1:
         raise CellwrightError("the launcher belongs to another MPI than mpi4py uses")
     if launched():
@@ -67,9 +71,11 @@ def communicator() -> Any:
 
 def _end_all_ranks(report: Callable[..., object], *exception: Any) -> None:
     """A script that fails on one rank would leave the others waiting for it."""
-    report(*exception)
-    sys.stderr.flush()
-    communicator().Abort(FAILED)
+    try:
+        report(*exception)
+        sys.stderr.flush()
+    finally:
+        communicator().Abort(FAILED)
 
 
 def leaders(value: Result) -> Result:
@@ -138,7 +144,7 @@ def leading() -> Iterator[None]:
 
 def follow() -> None:
     # The launcher passes these on to every rank, and the leader decides what they mean.
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in STOPPING:
         signal.signal(number, signal.SIG_IGN)
     while (order := communicator().bcast(None)) is not None:
         function, arguments = order
@@ -153,7 +159,8 @@ def follow() -> None:
 def _abort(error: Exception) -> NoReturn:
     """The others may be waiting for this rank, and only MPI can end them."""
     world = communicator()
-    cause = f"{type(error).__name__}: {error}"
-    print(f"cellwright: rank {world.rank} failed: {cause}", file=sys.stderr, flush=True)
+    cause = f"{type(error).__name__}: {escaped(str(error))}"
+    with contextlib.suppress(OSError):
+        print(f"cellwright: rank {world.rank} failed: {cause}", file=sys.stderr, flush=True)
     world.Abort(FAILED)
     raise SystemExit(FAILED)

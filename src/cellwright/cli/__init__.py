@@ -5,13 +5,12 @@ import gc
 import re
 import signal
 import sys
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 
 import click
 
-from cellwright import ranks
+from cellwright import interrupts, ranks
 from cellwright.cli import printing
 from cellwright.cli.doctor import doctor
 from cellwright.cli.export import export
@@ -21,6 +20,8 @@ from cellwright.cli.messages import (
     CLOSED_PIPE,
     INTERRUPTED,
     complain,
+    explain,
+    never_failing,
     notices_as_lines,
     tell,
 )
@@ -61,20 +62,6 @@ def commands(context: click.Context) -> None:
         click.echo(context.get_help())
 
 
-@contextmanager
-def _termination_as_ctrl_c() -> Iterator[None]:
-    """A scheduler or a shutdown sends SIGTERM, and a run should then be saved too."""
-    in_main = threading.current_thread() is threading.main_thread()
-    if not in_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
-        yield
-        return
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     if arguments is None:
@@ -89,10 +76,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with suppress(CellwrightError):  # there is no MPI, and the leader says so
             ranks.follow()
         return 0
+    with never_failing(), interrupts.stopping_once():
+        status = _status_of(words, several)
+    if status == INTERRUPTED and arguments is None:
+        for number in interrupts.STOPPING:  # a late repeat would change the status
+            signal.signal(number, signal.SIG_IGN)
+    return status
+
+
+def _status_of(words: list[str], several: bool) -> int:
     try:
         with (
             notices_as_lines(),
-            _termination_as_ctrl_c(),
             ranks.leading() if several else nullcontext(),
             commands.make_context("cellwright", words) as context,
         ):
@@ -102,13 +97,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "cellwright"
         complain(error.format_message())
-        tell(f"See '{command} --help'.")
+        tell(f'See "{command} --help".')
         return BAD_INPUT
-    except BrokenPipeError:
-        printing.abandon()
-        return CLOSED_PIPE
     except (CellwrightError, OSError, MemoryError) as error:
-        complain(str(error) or "out of memory")
+        if isinstance(error, BrokenPipeError) or printing.reader_left():
+            return CLOSED_PIPE
+        explain(error)
         return BAD_INPUT
     except KeyboardInterrupt:
         complain("interrupted")

@@ -4,10 +4,9 @@ import hashlib
 import json
 import math
 import re
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,16 +16,25 @@ from cellwright.cells.base import Cells, Moved
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.soup import Soup
 from cellwright.cells.streaming import stream_runs
+from cellwright.cli.populations import KeptRows
 from cellwright.content import Content
-from cellwright.errors import CellwrightError
+from cellwright.engines.base import Counts
+from cellwright.errors import CellwrightError, printable
 from cellwright.formats import npz
 from cellwright.rules.tree import Tree
+from cellwright.saving import locks, temporaries
+from cellwright.saving.atomic import FileHeld
 from cellwright.scene import Scene, values
+from cellwright.simulation import Simulation
 
 DEFAULT_INTERVAL = "10m"
 TREE_BASES, TREE_PRIMES = (16807, 48271), (2**31 - 1, 2**31 - 19, 2**31 - 61)
 DURATION = re.compile(r"([0-9]*\.?[0-9]+) *([smh])")
 SECONDS = {"s": 1, "m": 60, "h": 3600}
+# Waiting for a held file at every short interval would take most of the run's time.
+HELD_PAUSE_SECONDS = 10.0
+# How much of a run is repeated to recognise its populations.
+REPLAYED_CELLS, REPLAYED_GENERATIONS, REPLAYED_SECONDS = 2**24, 10_000, 1.0
 
 
 class Checkpoint:
@@ -41,6 +49,7 @@ class Checkpoint:
         else:
             self._generations = _count(interval)
         self.resumed = False
+        self._held_until = -math.inf
 
     @property
     def populations(self) -> Path:
@@ -50,25 +59,14 @@ class Checkpoint:
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Keep other runs off the files, where there are locks. One ends with its process."""
-        saving.check_writable(self.path)
-        if sys.platform == "win32":
-            yield
-            return
-        import fcntl
-
-        lock = self.path.with_suffix(".in-use")
-        with lock.open("ab") as file:
+        with suppress(FileHeld):  # it may be free by the time that it is written
+            saving.check_writable(self.path)
+        with ExitStack() as stack:
             try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                stack.enter_context(locks.held(self.path.with_suffix(".in-use")))
             except BlockingIOError:
                 raise CellwrightError(f"another run is using the checkpoint {self.path}") from None
-            except OSError:  # a cluster's file system may have no locks
-                pass
-            try:
-                yield
-            finally:
-                with suppress(OSError):
-                    lock.unlink()
+            yield
 
     def open(self, scene: Scene) -> tuple[int, Content]:
         """The run's first generation, and the world to go on from. It must be claimed."""
@@ -86,10 +84,26 @@ class Checkpoint:
             raise CellwrightError(
                 f"{self.path} is already at generation {world.generation}, past the end"
             )
-        saving.remove_leftovers(self.path)
-        self.resumed = saved is not None
+        temporaries.remove_leftovers(self.path.resolve(), sole_writer=True)
+        self.resumed, self._stored = saved is not None, world.generation
+        self._start, self._earlier = start, world.generation - start.generation
         self._note(world.generation)
         return start.generation, world
+
+    def kept_rows(self) -> KeptRows:
+        return KeptRows(self.populations, self._mark, self._earlier, self._replay)
+
+    def _replay(self) -> list[int]:
+        simulation = Simulation(self._start)
+        populations = [simulation.cells.population()]
+
+        def observe(burst: int, counts: Counts | None) -> None:
+            populations.extend([] if counts is None else counts.tolist())
+
+        if simulation.frame().volume <= REPLAYED_CELLS:
+            generations = min(self._earlier, REPLAYED_GENERATIONS)
+            simulation.advance(generations, observe, count=True, seconds=REPLAYED_SECONDS)
+        return populations
 
     def next_stop(self, last: int) -> tuple[int, float]:
         """The generation to run to, and the most seconds to take."""
@@ -100,11 +114,21 @@ class Checkpoint:
         counted = 0 < self._generations <= generation - self._saved
         return counted or time.monotonic() - self._time >= self._seconds
 
-    def save(self, content: Content) -> None:
-        if content.generation != self._saved:
-            with saving.atomic_file(self.path) as file:
-                npz.write(content, file, self._mark)
-        self._note(content.generation)
+    def save(self, content: Content, *, last: bool) -> None:
+        """Raises FileHeld if another program has the file open. Then only the `last` is urgent."""
+        try:
+            if content.generation != self._stored and (last or time.monotonic() > self._held_until):
+                self.write(content, self.path)
+                self._stored = content.generation
+        except FileHeld:
+            self._held_until = time.monotonic() + HELD_PAUSE_SECONDS
+            raise
+        finally:
+            self._note(content.generation)
+
+    def write(self, content: Content, path: Path) -> None:
+        with saving.atomic_file(path) as file:
+            npz.write(content, file, self._mark)
 
     def _note(self, generation: int) -> None:
         self._saved, self._time = generation, time.monotonic()
@@ -130,7 +154,7 @@ def _mark_of(start: Content) -> str:
     if isinstance(soup := cells.source if isinstance(cells, Moved) else cells, Soup):
         facts += [cells.box.start, soup.box.start, soup.box.shape, soup.threshold, soup.seed]
     elif (bounds := cells.bounds()) is not None:
-        facts += [bounds.start, bounds.shape, cells.population()]
+        facts += [bounds.start, bounds.shape, printable(cells.population(), "the population")]
         if isinstance(cells, Quadtree):  # it may have too many cells to list
             facts += [cells.polynomial(TREE_BASES, prime) for prime in TREE_PRIMES]
         else:

@@ -8,6 +8,7 @@ import click
 import numpy as np
 
 from cellwright import engines, memory
+from cellwright.cli import printing
 from cellwright.cli.messages import FAULT_FOUND
 from cellwright.errors import CellwrightError
 from cellwright.pattern import soup
@@ -39,19 +40,19 @@ def doctor() -> None:
     probes |= {f"{name} engine": partial(_self_check, name) for name in engines.ENGINES}
     for label, probe in probes.items():
         try:
-            _line(label, probe())
+            text = probe()
         except CellwrightError as error:
-            _line(label, f"not available: {error}")
+            text = f"not available: {error}"
         except Exception as error:  # A broken installation is what this command is for.
-            _line(label, f"FAILED: {type(error).__name__}: {error}")
-            healthy = False
+            text, healthy = f"FAILED: {type(error).__name__}: {error}", False
+        _line(label, text)
     if not healthy:
         raise click.exceptions.Exit(FAULT_FOUND)
 
 
 def _line(label: str, text: str) -> None:
     indented = text.replace("\n", "\n" + " " * 18)
-    click.echo(f"{label:<18}{indented}")
+    printing.show(f"{label:<18}{indented}\n")
 
 
 def _version(package: str) -> str:

@@ -49,7 +49,8 @@ def export(
         from cellwright.export import pico
 
         _refuse(PAGE, paused=paused, playground=playground)
-        tell(pico.export(Scene.of(source, **flags), output, pace=pace, reseed=reseed))
+        report = pico.export(Scene.of(source, **flags), output, pace=pace, reseed=reseed)
+        tell(*report.split("\n"))
     else:
         raise CellwrightError(f"cannot write {output}: the name must end in .html or .uf2")
 

@@ -20,7 +20,7 @@ Examples:
   cellwright identify xp15_4r4z4r4 --json
   cellwright identify r-pentomino --census
   cellwright identify --size 64x64 --seed 1 -g 1e5
-  echo '3o!' | cellwright identify - --rule B36/S23
+  echo 3o! | cellwright identify - --rule B36/S23
 """
 
 
@@ -59,7 +59,6 @@ def identify(source: str | None, counting: bool, as_json: bool, **flags: str | N
     if counting:
         facts["census"] = findings.census_facts(counted)
     text = json.dumps(facts) if as_json else findings.text(identity, start, limit, counted)
-    with printing.stream() as output:
-        output.write(f"{text}\n".encode())
+    printing.show(f"{text}\n")
     if as_json and isinstance(counted, census.Unsettled):
         tell(f"no census: {counted}")

@@ -1,26 +1,28 @@
 """One run from start to end: check, advance, write, and keep the work if it is cut short."""
 
+import functools
 import math
 import os
-import shlex
-import subprocess
+import signal
 import time
+import warnings
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from cellwright import saving
+from cellwright import escaping, interrupts, saving
 from cellwright.cli import report, rescue
 from cellwright.cli.checkpoint import Checkpoint
-from cellwright.cli.messages import BAD_INPUT, INTERRUPTED, complain, tell
+from cellwright.cli.messages import BAD_INPUT, INTERRUPTED, complain, explain, tell
 from cellwright.cli.outputs import Outputs
 from cellwright.cli.populations import PopulationLog
 from cellwright.cli.progress import ProgressBar
 from cellwright.engines.base import Counts
 from cellwright.errors import CellwrightError
 from cellwright.movies import Recording, Timeline
+from cellwright.saving.atomic import FileHeld
 from cellwright.scene import Scene, values
 from cellwright.simulation import Simulation
 
@@ -43,7 +45,6 @@ class Job:
                 tell(f"Resuming from {checkpoint.path}, at generation {start.generation:,}.")
         self.simulation = Simulation(start, scene.engine, scene.threads, scene.memory)
         self.first, self.last = start.generation, origin + scene.generations
-        self._earlier = self.first - origin  # the generations done before a checkpoint
         self.seconds = 0.0
         self._log: PopulationLog | None = None
         self._recording: Recording | None = None
@@ -63,15 +64,17 @@ class Job:
                 self._keep_work()
                 raise click.exceptions.Exit(INTERRUPTED) from None
             except (CellwrightError, MemoryError) as error:
-                complain(str(error) or "out of memory")
-                if not advanced or self.seconds > WORTH_SAVING_SECONDS:
-                    self._keep_work()
+                with interrupts.on_termination(signal.SIG_IGN):  # it is ending already
+                    explain(error)
+                    long = self.seconds > WORTH_SAVING_SECONDS
+                    if long or not advanced or isinstance(error, FileHeld):
+                        self._keep_work()
                 raise click.exceptions.Exit(BAD_INPUT) from None
 
     def facts(self) -> dict[str, Any]:
         return report.facts(self.simulation, self.seconds)
 
-    def summary(self) -> str:
+    def summary(self) -> list[str]:
         return report.summary(self.simulation, self.seconds)
 
     def _prepare(self, pending: ExitStack) -> None:
@@ -89,9 +92,9 @@ class Job:
             self._recording = Recording(outputs.reels, start, scene.look, timeline, pending)
         if outputs.tables:
             table, population = Path(outputs.tables[0]), simulation.cells.population()
-            kept = self.checkpoint.populations if self.checkpoint else None
+            kept = self.checkpoint.kept_rows() if self.checkpoint else None
             rows = self.last - self.first
-            self._log = PopulationLog(table, self.first, population, rows, kept, self._earlier)
+            self._log = PopulationLog(table, self.first, population, rows, kept)
             pending.callback(self._log.close)
 
     def _advance(self) -> None:
@@ -105,15 +108,27 @@ class Job:
                 self._advance_to(stop, bar, seconds)
                 reached = self.simulation.generation
                 if reached == self.last or checkpoint.is_due(reached):
-                    self._save_checkpoint(checkpoint)
+                    self._save_on_the_way(checkpoint, last=reached == self.last)
             self._advance_to(self.last, bar)
 
-    def _save_checkpoint(self, checkpoint: Checkpoint) -> None:
+    def _save_on_the_way(self, checkpoint: Checkpoint, last: bool) -> None:
+        try:
+            self._save_checkpoint(checkpoint, last)
+        except FileHeld as error:
+            if not last:
+                warnings.warn(f"{error}; the run goes on, and will try again", stacklevel=1)
+                return
+            write = functools.partial(checkpoint.write, self.simulation.view())
+            saved = rescue.save_apart(write, checkpoint.path.parent, checkpoint.path.stem, ".npz")
+            complain(f"note: {error}; the last checkpoint is in {saved}")
+
+    def _save_checkpoint(self, checkpoint: Checkpoint, last: bool) -> None:
         if self._log is not None:  # first, so that the rows are never behind the cells
             self._log.sync()
         elif not checkpoint.resumed:  # any rows are those of an earlier run by this name
-            checkpoint.populations.unlink(missing_ok=True)
-        checkpoint.save(self.simulation.view())
+            with suppress(OSError):
+                checkpoint.populations.unlink()
+        checkpoint.save(self.simulation.view(), last=last)
 
     def _advance_to(self, generation: int, bar: ProgressBar, seconds: float = math.inf) -> None:
         simulation, log = self.simulation, self._log
@@ -134,10 +149,12 @@ class Job:
         if self.simulation.generation == self.first:
             return
         if self.checkpoint is not None:
-            with suppress(CellwrightError):  # then it is saved elsewhere
+            try:
                 tell(f"Saving to {self.checkpoint.path}; the same command resumes from there.")
-                self._save_checkpoint(self.checkpoint)
+                self._save_checkpoint(self.checkpoint, last=True)
                 return
+            except CellwrightError as error:  # then it is saved elsewhere
+                explain(error)
         state, folder, name = self.simulation.view(), self.outputs.folder, self.scene.name
 
         def save(path: Path) -> None:
@@ -146,7 +163,7 @@ class Job:
 
         try:
             saved = rescue.save_apart(save, folder, name, ".npz")
-            tell(f"The world is saved in {saved}. To resume:\n  {self._resume_command(saved)}")
+            tell(f"The world is saved in {saved}. To resume:", f"  {self._resume_command(saved)}")
             if self._log is not None:
                 table = rescue.save_apart(self._log.save, folder, name, ".csv")
                 rest = f"{self.outputs.tables[0]} will start at generation {state.generation}"
@@ -164,7 +181,8 @@ class Job:
 
     def _resume_command(self, saved: Path) -> str:
         simulation = self.simulation
-        words = ["cellwright", "run", str(saved), *self._length_options()]
+        source = f".{os.sep}{saved}" if str(saved).startswith("-") else str(saved)
+        words = ["cellwright", "run", source, *self._length_options()]
         if simulation.requested_engine != "auto":
             words += ["--engine", simulation.requested_engine]
         if simulation.threads is not None:
@@ -172,4 +190,4 @@ class Job:
         if simulation.memory is not None:
             words += ["--memory", str(values.written("memory", simulation.memory))]
         words += self.outputs.as_options(self.scene.options())
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        return escaping.command_line(words)

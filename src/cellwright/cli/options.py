@@ -32,7 +32,7 @@ def generations(default: str, meaning: str) -> Decorator:
         "-g",
         "--generations",
         metavar="N",
-        help=f"{meaning}: 1000, 1e9, '2**60' or '2^60'. Default: {default}.",
+        help=f'{meaning}: 1000, 1e9, "2**60" or "2^60". Default: {default}.',
     )
 
 

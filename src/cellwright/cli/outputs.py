@@ -88,6 +88,7 @@ class Outputs:
         draw = functools.cache(lambda: stills.draw(content, look))
         for reel in reels:
             reel.finish()
+            reel.check()
         with contextlib.ExitStack() as pending:
             for name in self.states + self.tables:
                 file = pending.enter_context(saving.atomic_file(name))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cellwright.errors import CellwrightError
+from cellwright.escaping import CONTROL
 
 # Leaves room for the ending within the 255 bytes of a file name.
 LONGEST_NAME = 50
@@ -18,7 +19,7 @@ def save_apart(save: Callable[[Path], None], folder: Path, name: str, extension:
 
     The path is an empty file or, with no extension, an empty folder.
     """
-    name = re.sub(r"-stopped(-[0-9]+)?$", "", name)[:LONGEST_NAME].lstrip("-")
+    name = re.sub(r"-stopped(-[0-9]+)?$", "", CONTROL.sub("_", name))[:LONGEST_NAME].lstrip("-")
     try:
         return _save_in(folder, save, name, extension)
     except (OSError, CellwrightError):

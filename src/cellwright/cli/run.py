@@ -18,12 +18,12 @@ Examples:
   cellwright run r-pentomino -g 1103 -o end.rle -o population.csv
   cellwright run gosper-gun -g 300 -o gun.png --scale 8
   cellwright run pyroclastic -g 120 --every 0.5 --orbit 90 -o fire.webp
-  cellwright run acorn -g 5000 --every 100 -o 'acorn-####.png'
+  cellwright run acorn -g 5000 --every 100 -o "acorn-####.png"
   cellwright run --rule 345/2/4 --size 1920x1080 --seed 7 -g 1e4 -o star-wars.npz
-  cellwright run star-wars.npz -g '2**10' --json
+  cellwright run star-wars.npz -g "2**10" --json
   cellwright run --rule 4-7/6-8/10/M --size 16x16x16 --boundary infinite -g 50
   cellwright run --size 64x64 --until-stable -o ash.rle
-  echo 'bo$2bo$3o!' | cellwright run - -g 4 -o -
+  echo 5o! | cellwright run - -g 4 -o -
 """
 
 
@@ -89,4 +89,4 @@ def run(
             job = Job(scene, outputs, saver)
         job.run()
     if not as_json:
-        tell(job.summary())
+        tell(*job.summary())

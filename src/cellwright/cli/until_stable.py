@@ -26,8 +26,8 @@ class JobUntilStable(Job):
     def facts(self) -> dict[str, Any]:
         return super().facts() | findings.stop_facts(self._cycle)
 
-    def summary(self) -> str:
-        return f"{findings.stop_text(self._cycle, self.first, self.last)}\n{super().summary()}"
+    def summary(self) -> list[str]:
+        return [findings.stop_text(self._cycle, self.first, self.last), *super().summary()]
 
     def _prepare(self, pending: ExitStack) -> None:
         """Movies and tables must know their length, so for now they are only tried."""

@@ -1,16 +1,15 @@
 """Outputs that take a frame at a time. Each gathers out of sight, and appears whole at the end."""
 
+import functools
 import re
 import shutil
-import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from cellwright import saving
 from cellwright.content import Content
-from cellwright.errors import CellwrightError
 from cellwright.interrupts import Uninterrupted
 from cellwright.movies.encoder import Encoder
 from cellwright.movies.gif import Gif
@@ -21,6 +20,7 @@ from cellwright.render import stills
 from cellwright.render.look import Look
 from cellwright.render.shot import Shot
 from cellwright.render.stills import Pixels
+from cellwright.saving import atomic, temporaries
 
 ENCODERS: dict[str, type[Encoder]] = {".gif": Gif, ".webp": WebP, ".mp4": Mp4, ".webm": WebM}
 EXTENSIONS = tuple(ENCODERS)
@@ -45,6 +45,10 @@ class Reel(ABC):
     @abstractmethod
     def add(self, content: Content, draw: Callable[[], Pixels]) -> None: ...
 
+    @abstractmethod
+    def check(self) -> None:
+        """Raise if publishing is sure to fail."""
+
     def finish(self) -> None:  # noqa: B027 - optional
         """Do all that can fail, short of publishing."""
 
@@ -60,14 +64,17 @@ class Movie(Reel):
     def __init__(self, name: str, shot: Shot, timeline: Timeline, pending: ExitStack) -> None:
         self.name, self.extension = name, name[name.rindex(".") :].lower()
         kind = ENCODERS[self.extension]
-        self._held, self._finished = ExitStack(), False
-        pending.callback(self._discard)
+        self._finished = False
         with saving.naming(name):
             stills.check_size(shot.size, self.extension, kind.longest_side)
-        self._file = self._held.enter_context(saving.atomic_file(name))
+        self.check()
+        self._file, self._publish = pending.enter_context(atomic.draft(name))
         with saving.naming(name):
             self._encoder = kind(self._file, shot.size, timeline, crisp=shot.view == "flat")
-        self._held.callback(self._encoder.abandon)
+        pending.callback(self._encoder.abandon)
+
+    def check(self) -> None:
+        saving.check_writable(self.name)
 
     def add(self, content: Content, draw: Callable[[], Pixels]) -> None:
         pixels = draw()
@@ -82,7 +89,8 @@ class Movie(Reel):
                 self._file.flush()
 
     def publish(self) -> None:
-        self._held.close()
+        self._publish()
+        self.intact = False
 
     def keep(self, path: Path) -> None:
         self.finish()
@@ -95,11 +103,6 @@ class Movie(Reel):
             yield
             self.intact = True
 
-    def _discard(self) -> None:
-        # An atomic file vanishes when its block ends in an exception.
-        with suppress(CellwrightError):  # a full disk was reported when it first refused
-            self._held.__exit__(GeneratorExit, GeneratorExit(), None)
-
 
 class NumberedFiles(Reel):
     extension = ""
@@ -108,17 +111,22 @@ class NumberedFiles(Reel):
         self, name: str, start: Content, look: Look, frames: int, pending: ExitStack
     ) -> None:
         self.name, self._look, self._count = name, look, 0
-        self._folder = Path(name).parent
+        self._folder, self._frames = Path(name).parent, frames
         first = self._folder / self._numbered(0)
         # A picture's size is the recording's to check.
         size = 0 if saving.picture_extension(name) else saving.check(start, first, look)
         saving.check_writable(first, size * frames)
-        for frame in range(frames):
+        self.check()
+        with saving.naming(name):
+            target = self._folder.resolve() / first.name
+            temporaries.remove_leftovers(target)
+            self._hidden = pending.enter_context(temporaries.beside(target))
+            self._hidden.mkdir()
+
+    def check(self) -> None:
+        for frame in range(self._frames):
             if (target := self._folder / self._numbered(frame)).exists():
                 saving.check_writable(target)
-        with saving.naming(name):
-            hidden = tempfile.TemporaryDirectory(".tmp", ".cellwright-", self._folder)
-        self._hidden = Path(pending.enter_context(hidden))
 
     def _numbered(self, frame: int) -> str:
         return NUMBER.sub(lambda marks: str(frame).zfill(len(marks[0])), Path(self.name).name)
@@ -132,11 +140,11 @@ class NumberedFiles(Reel):
         self._count += 1
 
     def publish(self) -> None:
-        try:
+        with saving.naming(self.name):
             self.keep(self._folder)
-        except OSError as error:
-            raise CellwrightError(f"cannot write {self.name}: {error.strerror}") from None
+        self.intact = False
 
     def keep(self, path: Path) -> None:
         for name in map(self._numbered, range(self._count)):
-            shutil.move(self._hidden / name, (path / name).resolve())
+            if (frame := self._hidden / name).exists():  # publishing may have stopped midway
+                atomic.patiently(functools.partial(shutil.move, frame, (path / name).resolve()))

@@ -25,7 +25,7 @@ class Video(Encoder):
             import av
         except ImportError:
             raise CellwrightError(
-                "MP4 and WebM need PyAV: pip install 'cellwright[video]'; .gif and .webp do not"
+                'MP4 and WebM need PyAV: pip install "cellwright[video]"; .gif and .webp do not'
             ) from None
         self._frames = 0
         with _as_our_errors():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cellwright import saving
 from cellwright.box import size_text
+from cellwright.saving import temporaries
 from cellwright.searching import animations, progress, table
 from cellwright.searching.findings import Finding, totalistic_of
 from cellwright.searching.journal import GALLERY, PAGE, TABLE
@@ -23,6 +24,7 @@ def write(
     findings: Sequence[Finding], bench: Bench, folder: Path, animated: int, show_progress: bool
 ) -> None:
     best = findings[:animated]
+    temporaries.remove_leftovers(folder / _stem(1))  # there may be nothing more to write there
     if best:
         with saving.naming(folder / GALLERY):
             (folder / GALLERY).mkdir(exist_ok=True)
@@ -30,7 +32,6 @@ def write(
         for rank, finding in enumerate(best, 1):
             _illustrate(finding, rank, folder / _stem(rank))
             advance()
-    saving.remove_leftovers(folder / PAGE)
     with saving.atomic_file(folder / PAGE) as file:
         file.write(_page(findings, bench, len(best)).encode())
 
@@ -42,8 +43,6 @@ def _stem(rank: int) -> str:
 def _illustrate(finding: Finding, rank: int, stem: Path) -> None:
     scene = animations.scene_of(finding, rank)
     scene_path, picture_path = stem.with_suffix(".toml"), stem.with_suffix(".webp")
-    saving.remove_leftovers(scene_path)
-    saving.remove_leftovers(picture_path)
     # The scene is written last, so a picture beside the same scene is already the right one.
     if picture_path.is_file() and scene_path.is_file():
         with saving.naming(scene_path):

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 SECONDS_PER_LINE = 10.0
@@ -42,4 +42,5 @@ class _Lines:
             self._say(f", {timedelta(seconds=round(each * (self._total - self._done)))} left")
 
     def _say(self, ending: str) -> None:
-        print(f"{self._work}: {self._done:,} of {self._total:,}{ending}", file=sys.stderr)
+        with suppress(OSError):  # a full log is no reason to stop
+            print(f"{self._work}: {self._done:,} of {self._total:,}{ending}", file=sys.stderr)

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from cellwright import ranks
+from cellwright import ranks, saving
 from cellwright.errors import CellwrightError
 from cellwright.searching import gallery, journal, progress, sharing, table, workers
 from cellwright.searching.findings import Finding, judged
@@ -26,6 +26,9 @@ class Search:
     def lead(self, other_ranks: Submit | None) -> list[Finding]:
         self.settings.require_memory(1 if other_ranks else self.threads)
         with journal.opened(self.folder, self.settings) as (record, seed):
+            if self.folder is not None:  # a spreadsheet may have the last results open
+                for name in (journal.TABLE, journal.PAGE):
+                    saving.check_writable(self.folder / name)
             bench = self.settings.bench(seed)
             self._try_the_rest(record, bench, other_ranks)
             findings = [judged(rule, trials, bench.shape) for rule, trials in record.results()]

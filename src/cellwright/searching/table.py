@@ -33,7 +33,6 @@ def row_of(rank: int, finding: Finding) -> dict[str, object]:
 
 
 def write(findings: Sequence[Finding], path: Path) -> None:
-    saving.remove_leftovers(path)
     with saving.atomic_file(path) as file:
         table = csv.DictWriter(codecs.getwriter("utf-8")(file), list(row_of(1, findings[0])))
         table.writeheader()

@@ -53,7 +53,9 @@ def _start() -> Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
-            process_group=0 if os.name == "posix" else None,  # Ctrl-C is for the parent
+            # Ctrl-C is for the parent, so each worker has a group of its own.
+            process_group=0 if os.name == "posix" else None,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
     except OSError as error:
         raise CellwrightError(f"cannot start a worker: {error}; use fewer threads") from None
@@ -81,13 +83,16 @@ def _bury(workers: list[Worker]) -> None:
 
 
 def serve() -> None:
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+    with suppress(EOFError, pickle.UnpicklingError):
         while True:
             function, *arguments = pickle.load(sys.stdin.buffer)
             try:
                 answer = function(*arguments)
             except (CellwrightError, MemoryError) as error:
                 answer = error
-            pickle.dump(answer, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+            try:
+                pickle.dump(answer, sys.stdout.buffer)
+                sys.stdout.buffer.flush()
+            except OSError:  # the parent has gone, which on Windows is no BrokenPipeError
+                break
     os._exit(0)  # a usual exit would try the broken pipe again, and complain

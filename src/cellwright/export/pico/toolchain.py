@@ -51,4 +51,6 @@ def _compile(folder: str, sources: list[str]) -> None:
         command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace"
     )
     if done.returncode:
-        raise CellwrightError(f"the compiler failed on the firmware:\n{done.stderr.strip()}")
+        error = CellwrightError("the compiler failed on the firmware:")
+        error.add_note(done.stderr.strip())  # a message is one line
+        raise error

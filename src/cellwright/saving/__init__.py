@@ -1,30 +1,25 @@
 """Pick a writer by a file's extension, and write so that a failure changes nothing."""
 
-import errno
 import gzip
 import io
 import os
-import secrets
-import shutil
-import stat
-import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable, Iterable
 from typing import Any, BinaryIO, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import formats, memory
+from cellwright import formats
 from cellwright.content import Content
-from cellwright.errors import CellwrightError, OutOfRoom
+from cellwright.errors import CellwrightError
 from cellwright.formats import rle, vox
 from cellwright.render import stills
 from cellwright.render.look import Look
 from cellwright.render.palettes import palette_for
-
-PathName = str | os.PathLike[str]
+from cellwright.saving.atomic import PathName as PathName
+from cellwright.saving.atomic import atomic_file as atomic_file
+from cellwright.saving.atomic import check_writable as check_writable
+from cellwright.saving.atomic import naming as naming
 
 # gzip's default of 9 is many times slower on runs, for a file that is hardly smaller.
 GZIP_LEVEL = 4
@@ -140,96 +135,3 @@ def rle_text(content: Content) -> str:
     file = io.BytesIO()
     write_rle(content, file)
     return file.getvalue().decode()
-
-
-def check_writable(path: PathName, size: int = 0) -> None:
-    """Raise unless `atomic_file` can put a file of at least `size` bytes there."""
-    with naming(path):
-        target, existing = _target(path)
-        if existing is not None and not stat.S_ISREG(existing.st_mode):
-            return
-        # Permissions, read-only disks and quotas are all answered by trying.
-        with _temporary_beside(target) as temporary:
-            temporary.touch(exist_ok=False)
-        if size and size > (free := shutil.disk_usage(target.parent).free):
-            raise OutOfRoom(
-                f"it would take {memory.size_text(size)}, and the disk has "
-                f"{memory.size_text(free)} free; a .npz file holds the same cells in less"
-            )
-
-
-@contextmanager
-def atomic_file(path: PathName) -> Iterator[BinaryIO]:
-    """A file that replaces `path` when the block ends, or vanishes if the block raises."""
-    with naming(path):
-        target, existing = _target(path)
-    with naming(path, (OSError,)):  # our own errors in the block are about something else
-        if existing is not None and not stat.S_ISREG(existing.st_mode):
-            with Path(path).open("wb") as file:  # a pipe or a device must not be replaced
-                yield file
-            return
-        with _temporary_beside(target) as temporary:
-            with temporary.open("xb") as file:
-                if existing is not None:
-                    with suppress(OSError):  # some file systems have no permissions
-                        temporary.chmod(stat.S_IMODE(existing.st_mode))
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            temporary.replace(target)
-
-
-def _target(path: PathName) -> tuple[Path, os.stat_result | None]:
-    """The file at the end of any links, and its status if it exists."""
-    name = os.fspath(path)
-    if "\0" in name or not name:
-        raise CellwrightError("it is not a file name")
-    target = Path(os.path.realpath(name))
-    if target.is_dir() or name.endswith(("/", os.sep)):
-        raise CellwrightError("it is a folder")
-    if not target.parent.exists():
-        raise CellwrightError(f"there is no folder {target.parent}")
-    try:
-        existing = Path(name).stat()
-    except FileNotFoundError:
-        return target, None
-    if not os.access(name, os.W_OK):
-        raise PermissionError(errno.EACCES, "the file is read-only")
-    return target, existing
-
-
-def remove_leftovers(path: PathName) -> None:
-    """Delete the half-written files of runs that were killed while they wrote `path`."""
-    target = _target(path)[0]
-    for leftover in target.parent.glob(_temporary_name(target, "*")):
-        with suppress(OSError):
-            leftover.unlink()
-
-
-def _temporary_name(target: Path, unique: str) -> str:
-    return f".cellwright-{zlib.crc32(os.fsencode(target.name)):08x}-{unique}.tmp"
-
-
-@contextmanager
-def _temporary_beside(target: Path) -> Iterator[Path]:
-    temporary = target.with_name(_temporary_name(target, secrets.token_hex(8)))
-    try:
-        yield temporary
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
-
-
-@contextmanager
-def naming(
-    path: PathName, kinds: tuple[type[Exception], ...] = (OSError, CellwrightError)
-) -> Iterator[None]:
-    """Turn errors of these kinds into messages that name `path`."""
-    if not isinstance(path, str | os.PathLike):
-        raise CellwrightError(f"expected the name of a file, not {type(path).__name__}")
-    try:
-        yield
-    except kinds as error:
-        kind = OutOfRoom if isinstance(error, OutOfRoom) else CellwrightError
-        cause = getattr(error, "strerror", None) or error
-        raise kind(f"cannot write {os.fspath(path)}: {cause}") from None
