@@ -4,11 +4,12 @@ PYTHON ?= python3
 UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .tools/bin/uv)
 UV_IF_MISSING := $(filter .tools/%,$(UV))
 BIN := .venv/bin
+RUNNABLE := .venv/.runnable
 INSTALLED := .venv/.installed
 
-.PHONY: run setup test lint lint-web bench gallery pin portable
+.PHONY: run setup test test-platforms lint lint-web bench gallery pin portable
 
-run: $(INSTALLED)
+run: $(RUNNABLE)
 	$(BIN)/cellwright run examples/r-pentomino.rle -g 1103
 
 setup: $(INSTALLED)
@@ -16,18 +17,22 @@ setup: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
 
+# Windows, Direct3D, Metal, Arm, Firefox and the oldest libraries: see docs/platforms.md.
+test-platforms: $(INSTALLED) node_modules | $(UV_IF_MISSING)
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile tests/platforms
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The exported page's JavaScript. Only this needs Node.
+# The exported page's JavaScript. Only this and the platform checks need Node.
 lint-web: node_modules
 	npm run --silent lint
 
 node_modules: package.json
-	npm install --no-package-lock --no-audit --no-fund
+	npm install --ignore-scripts --no-package-lock --no-audit --no-fund
 	touch $@
 
 # `make bench SUITES="life volume"` runs only those.
@@ -51,13 +56,19 @@ portable: | $(UV_IF_MISSING)
 			-c requirements-dev.txt pyproject.toml >/dev/null || exit 1; \
 	done
 
+# Only what running needs, at the pinned versions, so that `make setup` has only to add to it.
 # Without compiled bytecode, every start of the command may pay for compiling the source.
 # HashLife is compiled now, so that its first use does not wait.
-$(INSTALLED): pyproject.toml requirements-dev.txt | $(UV_IF_MISSING)
+$(RUNNABLE): pyproject.toml requirements-dev.txt | $(UV_IF_MISSING)
 	test -x $(BIN)/python || $(UV) venv --python ">=3.11" .venv
-	$(UV) pip install --python $(BIN)/python --compile-bytecode -r requirements-dev.txt -e .
+	$(UV) pip install --python $(BIN)/python --compile-bytecode -c requirements-dev.txt -e .
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python -c "from cellwright.engines.hashlife import compiling; compiling.load()"
+	touch $@
+
+# Every extra, and the development tools.
+$(INSTALLED): $(RUNNABLE) | $(UV_IF_MISSING)
+	$(UV) pip install --python $(BIN)/python --compile-bytecode -r requirements-dev.txt
 	touch $@
 
 # Debian's Python may lack venv or pip, so either will do.

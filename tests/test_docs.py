@@ -37,7 +37,7 @@ def commands_in(block):
     """Each `cellwright` command of a shell block, as its standard input and its arguments."""
     lines = block.content.replace("\\\n", " ").splitlines() if block.info == "sh" else []
     for line in lines:
-        if found := re.match(r"(?:\$ |echo '(.*)' \| |mpiexec -n \d+ )?cellwright ([^>]*)", line):
+        if found := re.match(r"(?:\$ |echo (\S+) \| |mpiexec -n \d+ )?cellwright ([^>]*)", line):
             yield found[1] or "", shlex.split(found[2], comments=True)
 
 
@@ -126,7 +126,7 @@ def test_the_readme_starts_with_a_picture_and_two_commands():
         ("non-zero runs", "formats.rle_decoding:MOST_RUNS", "2^28"),
         ("live cells in RLE", "formats.rle_decoding:MOST_CELLS", "2^36"),
         ("pixels in a picture", "formats.picture:MOST_PIXELS", "2^28"),
-        ("a macrocell's", "formats.macrocell_nodes:MOST_LEVEL", "13,000"),
+        ("a macrocell's", "formats.macrocell_nodes:MOST_LEVEL", "13,300"),
         ("`.vox`", "formats.vox:LONGEST_SIDE", "256"),
         ("occupied leaves", "cells.quadtree.building:MOST_PLACED_LEAVES", "2^24"),
         ("runs written", "cells.quadtree.listing:MOST_RUNS", "2^28"),

@@ -1,0 +1,80 @@
+"""Write down the pipelines that the product makes: recording.py ADAPTER FILE.
+
+It is a process of its own, because the product keeps its device and its pipelines.
+"""
+
+import itertools
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from families import WORLDS
+from pipelines import Pipeline
+from wgpu.backends.wgpu_native import GPUAdapter, GPUDevice, GPUShaderModule
+
+import cellwright as cw
+from cellwright.render.look import VIEWS
+
+# The engine fits its shaders to the adapter: gates of two inputs or three, and the generations
+# that one pass takes. So the adapter at hand passes for each kind in turn.
+ADAPTERS = {
+    "software": {"device": "Software", "adapter_type": "CPU"},
+    "integrated": {"device": "Apple", "adapter_type": "IntegratedGPU"},
+    "nvidia": {"device": "NVIDIA", "adapter_type": "DiscreteGPU"},
+}
+# By dimensions. A view may have a shader for one colour and for many, on squares and on hexagons.
+PICTURED_RULES = {2: ["B3/S23", "345/2/4", "B2/S34H", "34/2/4H"], 3: ["4-9/5-8/2/M", "4/4/5/M"]}
+
+
+class Recorder:
+    """Each pipeline is its keyword arguments, with a text in place of each module."""
+
+    def __init__(self) -> None:
+        self.pipelines, self.origin, self._texts = [], "", {}
+        create_module = GPUDevice.create_shader_module
+
+        def create_and_remember(device: GPUDevice, **arguments: Any) -> Any:
+            module = create_module(device, **arguments)
+            self._texts[module] = arguments["code"]
+            return module
+
+        GPUDevice.create_shader_module = create_and_remember
+        for method in ("create_compute_pipeline", "create_render_pipeline"):
+            self._watch(method)
+
+    def _plain(self, value: Any) -> object:
+        return self._texts[value] if isinstance(value, GPUShaderModule) else dict(value)
+
+    def _watch(self, method: str) -> None:
+        create = getattr(GPUDevice, method)
+
+        def create_and_note(device: GPUDevice, **arguments: Any) -> Any:
+            plain = json.loads(json.dumps(arguments, default=self._plain))
+            self.pipelines.append({"origin": self.origin, "method": method, "arguments": plain})
+            return create(device, **arguments)
+
+        setattr(GPUDevice, method, create_and_note)
+
+
+def record(adapter: str) -> list[Pipeline]:
+    true_info = GPUAdapter.info.fget
+    GPUAdapter.info = property(lambda it: {**true_info(it), **ADAPTERS[adapter]})
+    recorder = Recorder()
+    for rule, shape, boundary in WORLDS:
+        recorder.origin = f"{rule} on the {adapter} adapter"
+        world = cw.World(cw.soup(shape, seed=1), rule, boundary=boundary, engine="gpu")
+        world.step(17)  # whole passes of several generations, and then a single one
+        world.populations(2)
+        world.render(resolution=(16, 16))
+    for dimensions, views in VIEWS.items():
+        for view, rule in itertools.product(views, PICTURED_RULES[dimensions]):
+            recorder.origin = f"the {view} view of {rule}"
+            cells = np.ones((8,) * dimensions, np.uint8)
+            cw.World(cells, rule, engine="reference").render(view=view, resolution=(16, 16))
+    return recorder.pipelines
+
+
+if __name__ == "__main__":
+    Path(sys.argv[2]).write_text(json.dumps(record(sys.argv[1])), "utf-8")
