@@ -63,7 +63,7 @@ $(RUNNABLE): pyproject.toml requirements-dev.txt | $(UV_IF_MISSING)
 	test -x $(BIN)/python || $(UV) venv --python ">=3.11" .venv
 	$(UV) pip install --python $(BIN)/python --compile-bytecode -c requirements-dev.txt -e .
 	$(BIN)/python -m compileall -q src
-	$(BIN)/python -c "from cellwright.engines.hashlife import compiling; compiling.load()"
+	$(BIN)/python -c "from cellwright.engines.unbounded.hashlife import compiling; compiling.load()"
 	touch $@
 
 # Every extra, and the development tools.

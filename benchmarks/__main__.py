@@ -8,7 +8,7 @@ import click
 
 from benchmarks import suites
 from cellwright import engines
-from cellwright.native.targets import host_target
+from cellwright.compiler.native.targets import host_target
 
 SUITES = [it.name for it in pkgutil.iter_modules(suites.__path__) if "_" not in it.name]
 

@@ -8,12 +8,12 @@ from llvmlite import ir
 
 import cellwright as cw
 from benchmarks.measuring import best_seconds
-from cellwright import circuits, engines
-from cellwright.circuits.network import PARITY, XOR
-from cellwright.native.code import LONG, Code
-from cellwright.native.gates import emitter
-from cellwright.native.program import Program
-from cellwright.native.targets import host_target
+from cellwright import compiler, engines
+from cellwright.compiler.circuits.network import PARITY, XOR
+from cellwright.compiler.emitters.llvm import emitter
+from cellwright.compiler.native.code import LONG, Code
+from cellwright.compiler.native.program import Program
+from cellwright.compiler.native.targets import host_target
 
 CHAINS = 12  # independent, so that no gate waits for another
 TURNS = 10**8
@@ -43,9 +43,9 @@ def gate_rate() -> float:
 def share(rule: str, rate: float) -> str:
     """How near a rate of cell updates comes to what the rule's circuit allows."""
     transition, target = cw.Rule(rule)._transition, host_target()
-    if not circuits.suits(transition):
+    if not compiler.suits(transition):
         return ""
-    gates = circuits.compile_rule(transition, target.fan_in).gates
+    gates = compiler.compile_rule(transition, target.fan_in).gates
     return (
         f"  {rate * gates / (gate_rate() * target.vector_bits):.0%} of the limit for {gates} gates"
     )

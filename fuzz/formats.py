@@ -19,7 +19,7 @@ from PIL import Image
 with atheris.instrument_imports(include=["cellwright"]):
     import cellwright as cw
     from cellwright import formats
-    from cellwright.content import Content
+    from cellwright.cells.content import Content
     from cellwright.formats import npz, picture
     from cellwright.formats.source import Source
 

@@ -13,8 +13,9 @@ import atheris
 
 with atheris.instrument_imports(include=["cellwright"]):
     from cellwright import CellwrightError
-    from cellwright.rules import built_in, parse_rule, read_rule_file, rule_file_text, rule_text
-    from cellwright.rules.tree import Tree
+    from cellwright.rules import parse_rule, read_rule_file, rule_file_text, rule_text
+    from cellwright.rules.families.table import Tree
+    from cellwright.rules.files import built_in
 
 TEXTS = [
     *("B2-a3/S12:K10*+1,8", "g4b2s345h:T8,6-1", "MAPVRGryw==/3:S9", "W30:P0,4", "Day & Night"),

@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from worlds import random_cells, rules_2d, rules_3d
 
 import cellwright as cw
-from cellwright.circuits import calls_for_haste, compile_rule, lookup
-from cellwright.circuits.circuit import STAGE_AXES
-from cellwright.circuits.decay import decay_network
-from cellwright.circuits.formulas import Goal, cost, instantiate
-from cellwright.circuits.network import AND, AND_NOT, NOT, OR, XOR, columns, evaluate
-from cellwright.circuits.synthesis import in_two_input_gates, synthesize
-from cellwright.rules.lookup import Lookup
+from cellwright.compiler import calls_for_haste, compile_rule
+from cellwright.compiler.circuits import lookup
+from cellwright.compiler.circuits.circuit import STAGE_AXES
+from cellwright.compiler.circuits.decay import decay_network
+from cellwright.compiler.circuits.formulas import Goal, cost, instantiate
+from cellwright.compiler.circuits.network import AND, AND_NOT, NOT, OR, XOR, columns, evaluate
+from cellwright.compiler.circuits.synthesis import in_two_input_gates, synthesize
+from cellwright.rules.families.lookup import Lookup
 
 
 def gate_on_arrays(shape, table, operands):

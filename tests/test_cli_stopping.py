@@ -12,9 +12,10 @@ import numpy as np
 import pytest
 
 import cellwright as cw
-from cellwright import memory, saving
+from cellwright.base import memory
 from cellwright.cli import job, main
 from cellwright.engines.reference import ReferenceEngine
+from cellwright.outputs import saving
 
 COMMAND = [sys.executable, "-m", "cellwright", "run"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and pipes")

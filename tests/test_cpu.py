@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from worlds import assert_matches_reference, random_cells
 
 import cellwright as cw
+from cellwright.compiler.native import targets
+from cellwright.compiler.native.program import assembly
 from cellwright.engines.cpu import engine as cpu_engine
 from cellwright.engines.cpu.kernel import Recipe, kernel_module
 from cellwright.engines.cpu.layout import Fold, layout_for
 from cellwright.engines.cpu.plan import Plan, plan
-from cellwright.native import targets
-from cellwright.native.program import assembly
 
 NEON = targets.Target("NEON", 128, 2, "aarch64-unknown-linux-gnu", "generic", "+neon")
 

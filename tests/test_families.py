@@ -6,17 +6,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from worlds import rules_2d, rules_3d
 
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content
 from cellwright.cells.dense import Dense
-from cellwright.circuits.adjustable import Adjustable
-from cellwright.circuits.taps import compile_taps
-from cellwright.content import Content
-from cellwright.grid import Grid
+from cellwright.compiler.circuits.adjustable import Adjustable
+from cellwright.compiler.taps import compile_taps
+from cellwright.engines.simulation import Simulation
 from cellwright.rules import neighborhoods, parse_rule
-from cellwright.rules.lookup import Lookup
-from cellwright.rules.ranged import Ranged
-from cellwright.rules.totalistic import Totalistic
-from cellwright.rules.tree import Tree
-from cellwright.simulation import Simulation
+from cellwright.rules.families.lookup import Lookup
+from cellwright.rules.families.ranged import Ranged
+from cellwright.rules.families.table import Tree
+from cellwright.rules.families.totalistic import Totalistic
 
 seeds = st.integers(0, 2**32 - 1)
 sides = st.sampled_from([1, 2, 5, 8, 31, 32, 33, 70, 97, 130])

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 import cellwright as cw
+from cellwright.cells.content import Notes
 from cellwright.cli import main
-from cellwright.content import Notes
 from cellwright.scene import Scene
 
 FIXTURES = Path(__file__).parent / "fixtures"

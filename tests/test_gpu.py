@@ -10,7 +10,8 @@ import pytest
 from worlds import assert_matches_reference, random_cells
 
 import cellwright as cw
-from cellwright import device, engines
+from cellwright import engines
+from cellwright.base import device
 from cellwright.engines.gpu import dispatch
 from cellwright.engines.gpu import engine as gpu_engine
 from cellwright.render import passes, pictures

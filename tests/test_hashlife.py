@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from worlds import random_cells, rules_2d
 
 import cellwright as cw
-from cellwright.engines import boiling, switching
-from cellwright.engines.hashlife import heap
-from cellwright.native import targets
+from cellwright.compiler.native import targets
+from cellwright.engines.unbounded import boiling, choice
+from cellwright.engines.unbounded.hashlife import heap
 
 GLIDER = cw.parse("bo$2bo$3o!")
 GUN = Path(__file__).parents[1] / "examples" / "gosper-gun.rle"
@@ -134,9 +134,9 @@ def test_auto_keeps_far_apart_cells_in_a_tree():
 
 def test_auto_moves_back_and_forth_without_changing_a_cell(monkeypatch):
     for name in ("LEAST_ALLOWANCE", "ALLOWANCE_SHARE", "COPYING_A_CELL"):
-        monkeypatch.setattr(switching, name, 0)
-    monkeypatch.setattr(switching, "LOADING_HASHLIFE", (0, 0))
-    monkeypatch.setattr(switching, "STEPPING_A_CELL", {"circuit": 1e-30})
+        monkeypatch.setattr(choice, name, 0)
+    monkeypatch.setattr(choice, "LOADING_HASHLIFE", (0, 0))
+    monkeypatch.setattr(choice, "STEPPING_A_CELL", {"circuit": 1e-30})
     (world, expected), used = pair("B3/S23", engine="auto"), []
     for _ in range(20):
         world.step(7)
@@ -147,7 +147,7 @@ def test_auto_moves_back_and_forth_without_changing_a_cell(monkeypatch):
 
 
 def test_auto_does_not_expand_a_large_tree_for_a_slow_start(monkeypatch, tmp_path):
-    monkeypatch.setattr(switching, "LEAST_ALLOWANCE", 1e-9)
+    monkeypatch.setattr(choice, "LEAST_ALLOWANCE", 1e-9)
     cw.parse("3o40000$40000b3o!").save(path := tmp_path / "far.mc")
     world = cw.World(cw.load(path))
     for _ in range(8):

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from worlds import random_cells
 
 import cellwright as cw
-from cellwright.box import Box
+from cellwright.base.box import Box
 from cellwright.cells.dense import Dense
 from cellwright.cells.quadtree import editing
 from cellwright.cells.quadtree.building import tree_of
 from cellwright.cells.quadtree.leaves import ByteLeaves, PlaneLeaves
-from cellwright.engines.hashlife import engine, heap
+from cellwright.engines.unbounded.hashlife import engine, heap
 
 GLIDER = cw.parse("bo$2bo$3o!")
 places = st.tuples(*[st.integers(-140, 140)] * 2)
@@ -44,7 +44,7 @@ def test_pastes_and_half_done_jumps_under_a_tight_budget(monkeypatch, written_ce
     monkeypatch.setattr(heap, "ENTRIES_AT_A_TIME", 40)
     monkeypatch.setattr(engine, "MOST_WRITTEN_CELLS", written_cells)
     monkeypatch.setattr(engine, "SECONDS_AT_A_TIME", -1)
-    monkeypatch.setattr("cellwright.engines.hashlife.jumps.TURNS_AT_A_TIME", 50)
+    monkeypatch.setattr("cellwright.engines.unbounded.hashlife.jumps.TURNS_AT_A_TIME", 50)
     start, random = cw.Pattern(random_cells((60, 60), "B3/S23")), np.random.default_rng(5)
     world, expected = cw.World(start, engine="hashlife", memory=1), cw.World(start, engine="cpu")
     for turn in range(40):

@@ -11,7 +11,7 @@ import pytest
 
 import cellwright as cw
 from cellwright.cli import main, progress
-from cellwright.engines.hashlife import compiling, core
+from cellwright.engines.unbounded.hashlife import compiling, core
 from cellwright.scene import Scene
 
 

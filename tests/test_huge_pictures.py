@@ -8,7 +8,7 @@ from drawing import pixels
 from PIL import Image
 
 import cellwright as cw
-from cellwright.box import Box, Lattice
+from cellwright.base.box import Box, Lattice
 from cellwright.cells.dense import Dense
 from cellwright.cells.inverted import Inverted
 from cellwright.cells.runs import Runs

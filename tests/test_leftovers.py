@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import cellwright as cw
-from cellwright import saving
 from cellwright.cli import main
+from cellwright.outputs import saving
 
 GLIDER = cw.parse("bo$2bo$3o!")
 # It waits, with its first file written but not yet in place.

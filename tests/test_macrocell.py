@@ -10,7 +10,7 @@ import pytest
 from worlds import random_cells
 
 import cellwright as cw
-from cellwright import memory
+from cellwright.base import memory
 from cellwright.formats import macrocell_nodes
 
 GUN = Path(__file__).parents[1] / "examples" / "gosper-gun.rle"

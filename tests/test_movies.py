@@ -10,9 +10,9 @@ import pytest
 from PIL import Image, ImageSequence
 
 import cellwright as cw
-from cellwright import device
+from cellwright.base import device
 from cellwright.cli import main
-from cellwright.movies import Timeline
+from cellwright.outputs.movies import Timeline
 from cellwright.render import pictures
 
 SOUP = "--size 37x23 --seed 1"
@@ -147,7 +147,7 @@ def test_a_full_disk_is_reported_once_and_spoils_only_its_movie(monkeypatch, cap
         if next(frames) == 2:
             raise OSError(28, "No space left")
 
-    monkeypatch.setattr("cellwright.movies.gif.Gif.add", refuse_the_third_frame)
+    monkeypatch.setattr("cellwright.outputs.movies.gif.Gif.add", refuse_the_third_frame)
     run(f"{SOUP} -g 9 --scale 1 -o a.webp -o a.gif", status=2)
     assert capsys.readouterr().err.count("cannot write a.gif: No space left") == 1
     assert names() == ["soup-stopped.npz", "soup-stopped.webp"]

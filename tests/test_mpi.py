@@ -104,7 +104,8 @@ def test_a_refusal_ends_every_rank_with_one_message(words, cause):
 def test_a_fault_on_one_rank_ends_them_all(place, error, message):
     script = f"""
 import sys
-from cellwright import CellwrightError, cli, ranks
+from cellwright import CellwrightError, cli
+from cellwright.base import ranks
 from cellwright.engines.cpu.engine import PlaneEngine
 def fail(*_):
     raise {error}("broken")

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import cellwright as cw
+from cellwright.cells.content import Content
 from cellwright.cells.runs import Runs
 from cellwright.cells.streaming import stream_runs
-from cellwright.content import Content
 
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 FAR = 10**30

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cellwright as cw
-from cellwright.box import Box, Lattice, subtract
+from cellwright.base.box import Box, Lattice, subtract
 from cellwright.cells.dense import Dense
 from cellwright.cells.quadtree.building import tree_of
 from cellwright.cells.quadtree.leaves import ByteLeaves, PlaneLeaves

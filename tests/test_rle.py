@@ -10,7 +10,7 @@ import pytest
 
 import cellwright as cw
 from cellwright import formats
-from cellwright.content import Notes
+from cellwright.cells.content import Notes
 from cellwright.formats import rle_decoding, source
 
 HEADER = "x = 14, y = 4, rule = B36/S23\n"

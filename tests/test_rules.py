@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from cellwright import CellwrightError, Rule
 from cellwright.rules import names, neighborhoods, parse_rule
+from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.neighborhoods import FACES_3D, MOORE, MOORE_3D, VON_NEUMANN
-from cellwright.rules.totalistic import Totalistic
 
 NEIGHBORHOODS = [
     value for value in vars(neighborhoods).values() if isinstance(value, neighborhoods.Neighborhood)

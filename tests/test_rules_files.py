@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from cellwright import CellwrightError, Rule, World
-from cellwright.rules import diagrams, parse_rule, read_rule_file, rule_file_text
+from cellwright.rules import parse_rule, read_rule_file, rule_file_text
+from cellwright.rules.files import diagrams
 
 HEAD = "@RULE Sand\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n"
 SAND = HEAD + "var a={1,2}\n0,a,0,0,0,a\n{1,2},0,0,0,0,0\n@COLORS\n0 1 2 3 dark\n2 7 8 9\n"

@@ -11,7 +11,9 @@ import numpy as np
 import pytest
 
 import cellwright as cw
-from cellwright.rules import hensel, rule_file_text, table_section
+from cellwright.rules import rule_file_text
+from cellwright.rules.files import table_section
+from cellwright.rules.notations import hensel
 
 pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs Golly's bgolly")
 

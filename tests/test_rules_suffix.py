@@ -1,9 +1,9 @@
 import pytest
 
 from cellwright import CellwrightError, Rule
-from cellwright.grid import Grid
+from cellwright.base.grid import Grid
 from cellwright.rules import fitted, parse_rule, rule_text, split_suffix
-from cellwright.rules.totalistic import LIFE
+from cellwright.rules.families.totalistic import LIFE
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cellwright.box import PIECE_CELLS, Box
+from cellwright.base.box import PIECE_CELLS, Box
 from cellwright.cells.dense import Dense
 from cellwright.cells.runs import Batch, Runs
 from cellwright.cells.streaming import CELLS_AT_ONCE, stream_runs

@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 import cellwright as cw
-from cellwright import saving
+from cellwright.outputs import saving
 
 GLIDER = cw.parse("bo$2bo$3o!")
 VOLUME = cw.soup((2, 2, 2), seed=1)

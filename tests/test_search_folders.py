@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 import cellwright as cw
-from cellwright.saving import temporaries
+from cellwright.outputs.saving import temporaries
 from cellwright.searching import journal, running, sharing
 
 OPTIONS = {"count": 160, "states": 2, "shape": "64x64", "generations": 4000, "seed": 3}

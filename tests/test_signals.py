@@ -17,7 +17,8 @@ RUN = "run --size 64x64 --seed 5 -g 1e9 --engine reference -o end.rle"
 SEARCH = "search --count 9 --states 2 --size 16x16 --seed 3 --gallery 0 --threads 1 -o finds"
 PRELUDE = """
 import itertools, math, signal, sys
-from cellwright import cli, interrupts
+from cellwright import cli
+from cellwright.base import interrupts
 from cellwright.engines.reference import ReferenceEngine
 from cellwright.searching import journal, sharing
 

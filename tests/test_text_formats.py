@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import cellwright as cw
+from cellwright.cells.content import Notes
 from cellwright.cli import main
-from cellwright.content import Notes
 from cellwright.formats import life, rle_decoding
 
 # As (y, x). No symmetry maps it to itself, and its second row is empty.

@@ -46,7 +46,7 @@ def test_a_program_in_a_cycle_is_freed_safely():
     script = """
 import gc
 from llvmlite import ir
-from cellwright.native import code, program, targets
+from cellwright.compiler.native import code, program, targets
 for number in range(3):
     function = code.Code(module := ir.Module(), "answer", 0)
     function.finish(function.value(number))

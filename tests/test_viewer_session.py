@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cellwright as cw
-from cellwright.errors import OutOfRoom
+from cellwright.base.errors import OutOfRoom
 from cellwright.viewer import drawing
 from cellwright.viewer.history import OVERHEAD
 from cellwright.viewer.pace import FLAT_OUT, Pace

@@ -3,7 +3,7 @@
 import pytest
 
 import cellwright as cw
-from cellwright.box import Box
+from cellwright.base.box import Box
 from cellwright.render.look import Look
 from cellwright.viewer.app import Viewer
 from cellwright.viewer.commands import BY_KEY, perform

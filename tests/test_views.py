@@ -8,8 +8,8 @@ from drawing import bluish, pixels, reddish, shot_of, where, world_of
 from worlds import random_cells
 
 import cellwright as cw
-from cellwright import device
-from cellwright.box import Box, Lattice
+from cellwright.base import device
+from cellwright.base.box import Box, Lattice
 from cellwright.engines.gpu import engine as gpu_engine
 from cellwright.render import pictures, software
 from cellwright.render.director import Director

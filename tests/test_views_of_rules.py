@@ -12,7 +12,7 @@ from worlds import random_cells
 import cellwright as cw
 from cellwright.render import pictures, software
 from cellwright.render.palettes import palette_for
-from cellwright.rules.tree import Tree
+from cellwright.rules.families.table import Tree
 
 HEXAGONAL, ROW = "B2/S34H", math.sqrt(3) / 2
 WIREWORLD = [(48, 48, 48), (0, 128, 255), (255, 255, 255), (255, 128, 0)]

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from cellwright.base.grid import Grid
 from cellwright.cli import main
 from cellwright.export.web.fitting import fits
-from cellwright.grid import Grid
 from cellwright.rules import parse_rule
 
 

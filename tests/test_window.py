@@ -14,7 +14,7 @@ from PIL import Image
 from rendercanvas.offscreen import RenderCanvas
 
 import cellwright as cw
-from cellwright import device
+from cellwright.base import device
 from cellwright.render.look import Look
 from cellwright.render.renderer import Renderer
 from cellwright.scene import presets

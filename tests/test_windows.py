@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import cellwright as cw
-from cellwright import ranks
+from cellwright.base import ranks
 from cellwright.cli import main
 from cellwright.engines.reference import ReferenceEngine
 from cellwright.searching import running, workers
@@ -171,7 +171,7 @@ def test_the_advice_on_mpi_names_one_for_windows(monkeypatch):
 
 @windows_only
 def test_cmd_takes_a_suggested_command_word_for_word():
-    from cellwright.escaping import command_line
+    from cellwright.base.escaping import command_line
 
     words = ["plain.rle", "the end.rle", "a&b^c.rle", "it's", "30,20,2.5", "a b\\"]
     script = "import sys; print(*sys.argv[1:], sep='\\n')"

@@ -13,7 +13,8 @@ import pytest
 from worlds import random_cells
 
 import cellwright as cw
-from cellwright import interrupts, memory, simulation
+from cellwright.base import interrupts, memory
+from cellwright.engines import simulation
 
 GLIDER = cw.parse("bo$2bo$3o!")
 

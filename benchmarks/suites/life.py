@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from benchmarks.limit import share
 from benchmarks.measuring import comparison, engine_rate
 from benchmarks.peers import golly
-from cellwright.box import size_text
+from cellwright.base.box import size_text
 
 WORLDS = (((4096, 4096), "wrap"), ((16384, 16384), "wrap"), ((3001, 5003), "dead"))
 

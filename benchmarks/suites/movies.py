@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import Unavailable
-from cellwright import movies
+from cellwright.outputs import movies
 
 SHORT, LONG = 200, 2000
 # This rule stays busy, so late frames are as hard to compress as early ones.

@@ -14,7 +14,7 @@ RANK = """
 import json, sys, time
 import psutil
 import cellwright as cw
-from cellwright import ranks
+from cellwright.base import ranks
 from cellwright.engines.mpi import engine
 
 rule, shape, generations = json.loads(sys.argv[1])

@@ -7,8 +7,8 @@ import numpy as np
 import cellwright as cw
 from benchmarks.measuring import comparison, engine_rate, require_agreement, update_rate
 from benchmarks.peers.texel_shader import TexelShader
-from cellwright import device
-from cellwright.box import size_text
+from cellwright.base import device
+from cellwright.base.box import size_text
 
 SHAPE = (4096, 4096)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import cellwright as cw
 from benchmarks.measuring import seconds
-from cellwright import device
+from cellwright.base import device
 
 RESOLUTION = (1280, 720)
 FRAMES = 7

@@ -8,7 +8,7 @@ import cellwright as cw
 from benchmarks.limit import share
 from benchmarks.measuring import comparison, engine_rate, require_agreement, update_rate
 from benchmarks.peers.byte_loop import ByteLoop
-from cellwright.box import size_text
+from cellwright.base.box import size_text
 
 # Pyroclastic never settles, so no engine can gain by skipping quiet space.
 RULE = "4-7/6-8/10/M"

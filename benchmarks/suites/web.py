@@ -9,8 +9,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import Unavailable, engine_rate
-from cellwright import device
-from cellwright.box import size_text
+from cellwright.base import device
+from cellwright.base.box import size_text
 from cellwright.export import web
 from cellwright.scene import Scene
 

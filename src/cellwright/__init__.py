@@ -2,7 +2,7 @@
 
 from cellwright.analysis.census import census
 from cellwright.analysis.identity import identify
-from cellwright.errors import CellwrightError
+from cellwright.base.errors import CellwrightError
 from cellwright.pattern import Pattern, load, parse, soup
 from cellwright.rules import Rule
 from cellwright.searching.api import search

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cellwright import formats, saving
-from cellwright.box import Box, size_text, subtract
+from cellwright import formats
+from cellwright.base.box import Box, size_text, subtract
+from cellwright.base.errors import CellwrightError, number_text, whole_number, whole_numbers
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content, Notes
 from cellwright.cells.dense import checked_copy
+from cellwright.cells.placement import grid_under, place
 from cellwright.cells.soup import Soup
 from cellwright.cells.symmetry import permuted, reoriented, reoriented_grid, same_cells
-from cellwright.content import Content, Notes
-from cellwright.errors import CellwrightError, number_text, whole_number, whole_numbers
-from cellwright.grid import Grid
-from cellwright.placement import grid_under, place
+from cellwright.outputs import saving
 from cellwright.rules import Rule
 from cellwright.rules.functions import Function
 from cellwright.rules.transition import Transition

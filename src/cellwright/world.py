@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cellwright import forks, saving
+from cellwright.base import forks
+from cellwright.base.errors import CellwrightError, whole_number, whole_numbers
+from cellwright.base.grid import Grid
+from cellwright.base.memory import require
+from cellwright.cells.content import Content
 from cellwright.cells.dense import checked_copy
-from cellwright.content import Content
+from cellwright.cells.placement import place
 from cellwright.engines.base import Counts
-from cellwright.errors import CellwrightError, whole_number, whole_numbers
-from cellwright.grid import Grid
-from cellwright.memory import require
+from cellwright.engines.simulation import Simulation
+from cellwright.outputs import saving
 from cellwright.pattern import Pattern
-from cellwright.placement import place
 from cellwright.render import stills
 from cellwright.render.look import Look
 from cellwright.rules import Rule
 from cellwright.rules.functions import Function
-from cellwright.simulation import Simulation
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -3,7 +3,7 @@
 import environments
 from suites import ARM, assert_pass
 
-TARGET = "from cellwright.native.targets import host_target; print(host_target())"
+TARGET = "from cellwright.compiler.native.targets import host_target; print(host_target())"
 
 
 def test_the_cpu_engine_equals_the_reference_with_neon():

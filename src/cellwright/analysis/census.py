@@ -13,12 +13,12 @@ from cellwright.analysis.history import sibling
 from cellwright.analysis.identity import own_simulation
 from cellwright.analysis.names import name_of
 from cellwright.analysis.separation import Objects, separate
+from cellwright.base.errors import CellwrightError, whole_number
 from cellwright.cells.symmetry import same_cells
 from cellwright.engines.base import Counts
-from cellwright.errors import CellwrightError, whole_number
+from cellwright.engines.simulation import Simulation
 from cellwright.pattern import Pattern
 from cellwright.rules.transition import Transition
-from cellwright.simulation import Simulation
 from cellwright.world import World
 
 # Separating is far slower than running, so it waits until this many populations look periodic.

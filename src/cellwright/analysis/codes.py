@@ -8,14 +8,14 @@ from cellwright.analysis import points, stencil
 from cellwright.analysis.cycles import Cycle
 from cellwright.analysis.repeats import Likeness
 from cellwright.analysis.stencil import Numbers
-from cellwright.box import Point
+from cellwright.base.box import Point
+from cellwright.base.grid import Grid
 from cellwright.cells.base import States
+from cellwright.cells.content import Content
 from cellwright.cells.dense import Dense
-from cellwright.content import Content
+from cellwright.engines.simulation import Simulation
 from cellwright.formats import apgcode
-from cellwright.grid import Grid
 from cellwright.rules.transition import Transition
-from cellwright.simulation import Simulation
 
 # Beyond these, a code would take longer to find than the cycle did, and be of no use as a name.
 MOST_CELLS = 4096

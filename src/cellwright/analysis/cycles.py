@@ -13,9 +13,9 @@ from dataclasses import dataclass
 
 from cellwright.analysis.history import History
 from cellwright.analysis.repeats import Likeness
-from cellwright.box import Point
-from cellwright.content import Content
-from cellwright.simulation import Simulation
+from cellwright.base.box import Point
+from cellwright.cells.content import Content
+from cellwright.engines.simulation import Simulation
 
 DEFAULT_GENERATIONS = 10_000
 FIRST_CHECKPOINT = 16

@@ -6,10 +6,10 @@ merges, every group does exactly what it would do alone.
 
 import numpy as np
 
-from cellwright import memory
 from cellwright.analysis.points import ring_starts
 from cellwright.analysis.stencil import Flags, Numbers, Stencil
-from cellwright.grid import Grid
+from cellwright.base import memory
+from cellwright.base.grid import Grid
 
 # A place is sorted as one number, y * ROW + x, and may lie half a row to either side of 0.
 ROW = 2**31

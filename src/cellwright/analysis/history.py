@@ -1,7 +1,7 @@
 """Any generation of a run, worked out again from a few that are kept."""
 
-from cellwright.content import Content
-from cellwright.simulation import Simulation
+from cellwright.cells.content import Content
+from cellwright.engines.simulation import Simulation
 
 MOST_KEPT = 3  # besides the start
 

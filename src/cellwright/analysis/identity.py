@@ -8,9 +8,9 @@ from cellwright.analysis.cycles import DEFAULT_GENERATIONS, Cycle, CycleSearch
 from cellwright.analysis.history import sibling
 from cellwright.analysis.names import name_of
 from cellwright.analysis.speed import speed_text
-from cellwright.errors import whole_number
+from cellwright.base.errors import whole_number
+from cellwright.engines.simulation import Simulation
 from cellwright.pattern import Pattern
-from cellwright.simulation import Simulation
 from cellwright.world import World
 
 Kind = Literal["still life", "oscillator", "spaceship", "dies", "unknown"]

@@ -1,6 +1,6 @@
 """What people call the objects that Life's soups leave most often."""
 
-from cellwright.rules.totalistic import LIFE
+from cellwright.rules.families.totalistic import LIFE
 from cellwright.rules.transition import Transition
 
 LIFE_NAMES = {

@@ -3,9 +3,9 @@
 import numpy as np
 
 from cellwright.analysis.stencil import Numbers
-from cellwright.box import subtract
+from cellwright.base.box import subtract
 from cellwright.cells.base import States
-from cellwright.content import Content
+from cellwright.cells.content import Content
 
 
 def _inverted(content: Content) -> bool:

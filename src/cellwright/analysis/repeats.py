@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import memory
-from cellwright.box import Box, Point, add, subtract
+from cellwright.base import memory
+from cellwright.base.box import Box, Point, add, subtract
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
+from cellwright.cells.content import Content
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.symmetry import same_cells
-from cellwright.content import Content
-from cellwright.grid import Grid
-from cellwright.rules.ranged import Ranged
+from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.transition import Transition
 
 # Of a polynomial hash. The base is odd, so it has negative powers too.

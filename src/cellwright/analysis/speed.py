@@ -2,7 +2,7 @@
 
 import math
 
-from cellwright.box import Point
+from cellwright.base.box import Point
 
 DIRECTIONS = {1: "orthogonal", 2: "diagonal", 3: "space diagonal"}  # by the axes moved along
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.analysis.repeats import is_triangular
+from cellwright.base.grid import Grid
 from cellwright.engines import reference
-from cellwright.grid import Grid
-from cellwright.rules.ranged import Ranged
+from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.transition import Transition
 
 Numbers = NDArray[np.int64]

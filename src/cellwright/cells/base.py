@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import memory
-from cellwright.box import Box, Lattice, Point, add, negate, size_text
+from cellwright.base import memory
+from cellwright.base.box import Box, Lattice, Point, add, negate, size_text
 
 States = NDArray[np.uint8]
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from cellwright import memory
-from cellwright.box import Box, Lattice, size_text
+from cellwright.base import memory
+from cellwright.base.box import Box, Lattice, size_text
+from cellwright.base.errors import CellwrightError
 from cellwright.cells.base import Cells, States
-from cellwright.errors import CellwrightError
 
 
 class Dense(Cells):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cellwright.box import Box, Lattice, Point, negate
+from cellwright.base.box import Box, Lattice, Point, negate
 from cellwright.cells.base import Cells, States
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.runs import Integers, Runs, integer_type, preceded, ravel

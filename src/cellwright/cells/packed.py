@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from cellwright import memory
-from cellwright.box import Box, size_text
+from cellwright.base import memory
+from cellwright.base.box import Box, size_text
 from cellwright.cells.base import Cells, States
 
 

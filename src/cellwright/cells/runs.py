@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import memory
-from cellwright.box import PIECE_CELLS, Box, Lattice, Point, subtract
+from cellwright.base import memory
+from cellwright.base.box import PIECE_CELLS, Box, Lattice, Point, subtract
 from cellwright.cells.base import Cells, States
 
 # int64 where every value is safely small. Otherwise Python's own integers, in an object array.

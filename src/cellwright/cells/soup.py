@@ -17,9 +17,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.box import Box, Lattice
+from cellwright.base.box import Box, Lattice
+from cellwright.base.errors import CellwrightError, whole_number
 from cellwright.cells.base import Cells, States
-from cellwright.errors import CellwrightError, whole_number
 
 Words = NDArray[np.uint32]
 

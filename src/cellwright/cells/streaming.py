@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cellwright.box import Box, subtract
+from cellwright.base.box import Box, subtract
 from cellwright.cells.base import Cells, States
 from cellwright.cells.quadtree.listing import listed
 from cellwright.cells.runs import Batch, Runs, integer_type, shifted, unravel

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from cellwright import memory
-from cellwright.box import Box, Point, add, subtract
+from cellwright.base import memory
+from cellwright.base.box import Box, Point, add, subtract
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells
 from cellwright.cells.dense import Dense
 from cellwright.cells.quadtree import moving
 from cellwright.cells.quadtree.building import tree_of
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.runs import Batch, Runs, counting_up, integer_bytes
-from cellwright.errors import CellwrightError
-from cellwright.grid import Grid
 
 # Sorting a list of single cells holds about this many integers for each.
 INTEGERS_PER_CELL = 12

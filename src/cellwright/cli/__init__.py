@@ -10,7 +10,8 @@ from contextlib import nullcontext, suppress
 
 import click
 
-from cellwright import interrupts, ranks
+from cellwright.base import interrupts, ranks
+from cellwright.base.errors import CellwrightError
 from cellwright.cli import printing
 from cellwright.cli.doctor import doctor
 from cellwright.cli.export import export
@@ -29,7 +30,6 @@ from cellwright.cli.presets import presets
 from cellwright.cli.run import run
 from cellwright.cli.search import search
 from cellwright.cli.view import view
-from cellwright.errors import CellwrightError
 
 USES_RANKS = re.compile(r"^search\b|--engine[ =]mpi\b", re.IGNORECASE)
 EXAMPLES = """\b

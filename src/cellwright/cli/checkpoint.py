@@ -10,22 +10,23 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from cellwright import formats, saving
-from cellwright.box import Box
+from cellwright import formats
+from cellwright.base.box import Box
+from cellwright.base.errors import CellwrightError, printable
 from cellwright.cells.base import Cells, Moved
+from cellwright.cells.content import Content
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.soup import Soup
 from cellwright.cells.streaming import stream_runs
 from cellwright.cli.populations import KeptRows
-from cellwright.content import Content
 from cellwright.engines.base import Counts
-from cellwright.errors import CellwrightError, printable
+from cellwright.engines.simulation import Simulation
 from cellwright.formats import npz
-from cellwright.rules.tree import Tree
-from cellwright.saving import locks, temporaries
-from cellwright.saving.atomic import FileHeld
+from cellwright.outputs import saving
+from cellwright.outputs.saving import locks, temporaries
+from cellwright.outputs.saving.atomic import FileHeld
+from cellwright.rules.families.table import Tree
 from cellwright.scene import Scene, values
-from cellwright.simulation import Simulation
 
 DEFAULT_INTERVAL = "10m"
 TREE_BASES, TREE_PRIMES = (16807, 48271), (2**31 - 1, 2**31 - 19, 2**31 - 61)

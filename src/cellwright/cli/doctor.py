@@ -7,10 +7,11 @@ from functools import partial
 import click
 import numpy as np
 
-from cellwright import engines, memory
+from cellwright import engines
+from cellwright.base import memory
+from cellwright.base.errors import CellwrightError
 from cellwright.cli import printing
 from cellwright.cli.messages import FAULT_FOUND
-from cellwright.errors import CellwrightError
 from cellwright.pattern import soup
 from cellwright.world import World
 
@@ -65,13 +66,13 @@ def _version(package: str) -> str:
 
 
 def _vectors() -> str:
-    from cellwright.native.targets import host_target
+    from cellwright.compiler.native.targets import host_target
 
     return host_target().name
 
 
 def _adapters() -> str:
-    from cellwright import device
+    from cellwright.base import device
 
     found = [
         f"{adapter.name} ({adapter.backend}{', software' if adapter.software else ''})"

@@ -2,9 +2,9 @@
 
 import click
 
+from cellwright.base.errors import CellwrightError
 from cellwright.cli import options
 from cellwright.cli.messages import tell
-from cellwright.errors import CellwrightError
 from cellwright.scene import Scene
 
 EXAMPLES = """\b

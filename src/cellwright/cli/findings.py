@@ -6,9 +6,9 @@ from typing import Any
 from cellwright.analysis.census import Census, Unsettled
 from cellwright.analysis.cycles import Cycle
 from cellwright.analysis.identity import Identity
-from cellwright.box import Point
+from cellwright.base.box import Point
+from cellwright.cells.content import Content
 from cellwright.cli.messages import counted
-from cellwright.content import Content
 
 # The code of a whole field of ash would fill the screen.
 LONGEST_SHOWN_CODE = 400

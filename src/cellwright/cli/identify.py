@@ -11,8 +11,8 @@ from cellwright.analysis.identity import identity_of
 from cellwright.cli import findings, options, printing
 from cellwright.cli.messages import tell
 from cellwright.cli.progress import ProgressBar
+from cellwright.engines.simulation import Simulation
 from cellwright.scene import Scene
-from cellwright.simulation import Simulation
 
 EXAMPLES = """\b
 Examples:

@@ -12,7 +12,8 @@ from typing import Any
 
 import click
 
-from cellwright import escaping, interrupts, saving
+from cellwright.base import escaping, interrupts
+from cellwright.base.errors import CellwrightError
 from cellwright.cli import report, rescue
 from cellwright.cli.checkpoint import Checkpoint
 from cellwright.cli.messages import BAD_INPUT, INTERRUPTED, complain, explain, tell
@@ -20,11 +21,11 @@ from cellwright.cli.outputs import Outputs
 from cellwright.cli.populations import PopulationLog
 from cellwright.cli.progress import ProgressBar
 from cellwright.engines.base import Counts
-from cellwright.errors import CellwrightError
-from cellwright.movies import Recording, Timeline
-from cellwright.saving.atomic import FileHeld
+from cellwright.engines.simulation import Simulation
+from cellwright.outputs import saving
+from cellwright.outputs.movies import Recording, Timeline
+from cellwright.outputs.saving.atomic import FileHeld
 from cellwright.scene import Scene, values
-from cellwright.simulation import Simulation
 
 # An output can prove impossible only at the end: a pattern may outgrow any picture. A run shorter
 # than this is easier to repeat than to resume.

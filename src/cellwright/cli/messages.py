@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, suppress
 from typing import Any, TextIO, cast
 
+from cellwright.base.escaping import escaped
 from cellwright.cli import printing
-from cellwright.escaping import escaped
 
 FAULT_FOUND = 1
 BAD_INPUT = 2

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from cellwright import engines
-from cellwright.grid import BOUNDARIES
+from cellwright.base.grid import BOUNDARIES
 from cellwright.render.look import VIEW_NAMES
 from cellwright.render.palettes import PALETTES
 

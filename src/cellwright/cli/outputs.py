@@ -6,13 +6,13 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from cellwright import movies, saving
+from cellwright.base.errors import CellwrightError
+from cellwright.cells.content import Content
 from cellwright.cli import printing
 from cellwright.cli.populations import PopulationLog
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
 from cellwright.formats import vox
-from cellwright.movies.reels import Reel
+from cellwright.outputs import movies, saving
+from cellwright.outputs.movies.writers import Reel
 from cellwright.render import stills
 from cellwright.render.look import Look
 from cellwright.scene import values

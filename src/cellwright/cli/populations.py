@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from cellwright import memory, saving
+from cellwright.base import memory
+from cellwright.base.errors import CellwrightError, printable
 from cellwright.engines.base import Counts
-from cellwright.errors import CellwrightError, printable
+from cellwright.outputs import saving
 
 HEADER = b"generation,population\n"
 

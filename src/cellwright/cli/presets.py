@@ -3,7 +3,7 @@
 import click
 
 from cellwright import scene
-from cellwright.errors import CellwrightError, near_names
+from cellwright.base.errors import CellwrightError, near_names
 
 EXAMPLES = """\b
 Examples:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, TextIO, cast
 
-from cellwright.errors import CellwrightError
-from cellwright.escaping import escaped
+from cellwright.base.errors import CellwrightError
+from cellwright.base.escaping import escaped
 
 
 def check() -> None:

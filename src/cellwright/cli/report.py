@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from cellwright.box import Point, size_text
+from cellwright.base.box import Point, size_text
+from cellwright.base.errors import printable
 from cellwright.cli.messages import counted
-from cellwright.errors import printable
+from cellwright.engines.simulation import Simulation
 from cellwright.rules.suffix import fitted, suffix_text
-from cellwright.simulation import Simulation
 
 
 def facts(simulation: Simulation, seconds: float) -> dict[str, Any]:

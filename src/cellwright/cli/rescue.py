@@ -7,8 +7,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from cellwright.errors import CellwrightError
-from cellwright.escaping import CONTROL
+from cellwright.base.errors import CellwrightError
+from cellwright.base.escaping import CONTROL
 
 # Leaves room for the ending within the 255 bytes of a file name.
 LONGEST_NAME = 50

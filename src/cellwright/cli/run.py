@@ -4,13 +4,13 @@ from contextlib import nullcontext
 
 import click
 
+from cellwright.base.errors import CellwrightError
 from cellwright.cli import options
 from cellwright.cli.checkpoint import DEFAULT_INTERVAL, Checkpoint
 from cellwright.cli.job import Job
 from cellwright.cli.messages import tell
 from cellwright.cli.outputs import Outputs
 from cellwright.cli.until_stable import JobUntilStable
-from cellwright.errors import CellwrightError
 from cellwright.scene import Scene
 
 EXAMPLES = """\b

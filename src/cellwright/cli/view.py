@@ -3,8 +3,8 @@
 import click
 
 from cellwright.cli import options
+from cellwright.engines.simulation import Simulation
 from cellwright.scene import Scene
-from cellwright.simulation import Simulation
 
 EXAMPLES = """\b
 Examples:

@@ -4,20 +4,21 @@ import functools
 import importlib
 import warnings
 
-from cellwright import device, forks
-from cellwright.content import Content
-from cellwright.engines import base, hashlife
+from cellwright.base import device, forks
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content
+from cellwright.engines import base
 from cellwright.engines.base import Builder, Engine
-from cellwright.engines.growing import GrowingEngine
-from cellwright.engines.switching import SwitchingEngine
-from cellwright.errors import CellwrightError
-from cellwright.grid import Grid
+from cellwright.engines.unbounded import hashlife
+from cellwright.engines.unbounded.choice import SwitchingEngine
+from cellwright.engines.unbounded.growing import GrowingEngine
 from cellwright.rules.transition import Transition
 
 ENGINES = {
     "reference": ("reference", "ReferenceEngine"),
     "cpu": ("cpu", "build"),
-    "hashlife": ("hashlife.engine", "HashLifeEngine"),
+    "hashlife": ("unbounded.hashlife.engine", "HashLifeEngine"),
     "gpu": ("gpu.engine", "GpuEngine"),
 }
 # Under "mpi", each rank picks its own slab's engine as "auto" would.

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.box import Box
+from cellwright.base.box import Box
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.packed import Packed
-from cellwright.grid import Grid
 from cellwright.rules.transition import Transition
 
 Counts = NDArray[np.int64]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cellwright import memory
-from cellwright.grid import Grid, Indices
+from cellwright.base import memory
+from cellwright.base.grid import Grid, Indices
 
 # A place in the halo that kernels never write. It keeps the background, for the rest to copy.
 BACKGROUND_PLACE = (-1, 0)

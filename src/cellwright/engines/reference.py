@@ -5,16 +5,16 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import memory
-from cellwright.box import Box, Point
+from cellwright.base import memory
+from cellwright.base.box import Box, Point
+from cellwright.base.grid import Grid
 from cellwright.cells.base import States
 from cellwright.engines.base import Counts, Engine
-from cellwright.grid import Grid
-from cellwright.rules.lookup import ARRANGEMENTS, WEIGHTS, Lookup
-from cellwright.rules.ranged import Ranged, Spans
-from cellwright.rules.totalistic import Totalistic
+from cellwright.rules.families.lookup import ARRANGEMENTS, WEIGHTS, Lookup
+from cellwright.rules.families.ranged import Ranged, Spans
+from cellwright.rules.families.table import Tree
+from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.transition import Transition
-from cellwright.rules.tree import Tree
 
 BYTES_PER_CELL = 32  # the cells, and the temporary arrays of one generation
 SECONDS_AT_A_TIME = 0.1

@@ -7,13 +7,13 @@ import warnings
 from pathlib import Path
 from typing import BinaryIO
 
-from cellwright.content import Content
-from cellwright.errors import CellwrightError, OutOfRoom
+from cellwright.base.errors import CellwrightError, OutOfRoom
+from cellwright.cells.content import Content
 from cellwright.formats import life, macrocell, mcell, npy, npz, picture, plaintext, rle, rle3
 from cellwright.formats.base import Format, Reader, at_line
 from cellwright.formats.source import Source
 from cellwright.rules import Rule
-from cellwright.rules.folders import Folders
+from cellwright.rules.files.folders import Folders
 from cellwright.rules.transition import Transition
 
 # Tried in order. Binary formats come first, so that they are never decoded as text.

@@ -9,12 +9,12 @@ import string
 
 import numpy as np
 
-from cellwright import memory
+from cellwright.base import memory
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
 from cellwright.cells.base import States
+from cellwright.cells.content import Content
 from cellwright.cells.dense import Dense
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
-from cellwright.grid import Grid
 
 DIGITS = string.digits + string.ascii_lowercase
 STRIP_ROWS = 5

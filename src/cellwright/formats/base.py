@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from cellwright.box import Box
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
+from cellwright.base.box import Box
+from cellwright.base.errors import CellwrightError
+from cellwright.cells.content import Content
 from cellwright.formats.source import Source
-from cellwright.rules.totalistic import LIFE
+from cellwright.rules.families.totalistic import LIFE
 
 # Python refuses to convert numbers much longer than this to or from text.
 MOST_DIGITS = 4000

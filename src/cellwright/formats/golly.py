@@ -4,18 +4,18 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from cellwright.box import Point, negate, size_text
+from cellwright.base.box import Point, negate, size_text
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells
+from cellwright.cells.content import Content, Notes
 from cellwright.cells.dense import Dense
 from cellwright.cells.inverted import inverted
-from cellwright.content import Content, Notes
-from cellwright.errors import CellwrightError
 from cellwright.formats.base import at_line
 from cellwright.formats.source import Source
-from cellwright.grid import Grid
 from cellwright.rules import fitted, parse_rule, read_rule_file, rule_file_text, split_suffix
+from cellwright.rules.families.table import Tree
 from cellwright.rules.transition import Transition
-from cellwright.rules.tree import Tree
 
 RULE_SECTION = re.compile(r"^[ \t]*@RULE\b[ \t]*(\S*)", re.IGNORECASE | re.MULTILINE)
 DEFINITION = re.compile(r"^[ \t]*@(TABLE|TREE)\b", re.IGNORECASE | re.MULTILINE)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from cellwright.content import Notes
+from cellwright.cells.content import Notes
 
 LABEL = re.compile(r"\s*(name|author)\s*:(.*)", re.IGNORECASE)
 # Golly takes what lies beyond 20,000 bytes of a comment line for cells.

@@ -7,11 +7,12 @@ from typing import BinaryIO
 
 import numpy as np
 
-from cellwright import memory
+from cellwright.base import memory
+from cellwright.base.errors import CellwrightError, number_text
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content
 from cellwright.cells.runs import Batch, Integers, Runs, integer_bytes, integer_type
 from cellwright.cells.streaming import stream_runs
-from cellwright.content import Content
-from cellwright.errors import CellwrightError, number_text
 from cellwright.formats import golly, labelled_notes, rle_decoding
 from cellwright.formats.base import (
     MOST_DIGITS,
@@ -27,7 +28,6 @@ from cellwright.formats.base import (
 from cellwright.formats.rle_decoding import MOST_RUNS, Body
 from cellwright.formats.rle_header import skip_comments
 from cellwright.formats.source import Source
-from cellwright.grid import Grid
 
 MARK = re.compile(r"^[ \t]*#(life *1|p\s)", re.IGNORECASE | re.MULTILINE)
 ROW = re.compile(r"\.*+\*")

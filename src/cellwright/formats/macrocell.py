@@ -5,9 +5,9 @@ import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from cellwright.box import Box
+from cellwright.base.box import Box
+from cellwright.cells.content import Content, Notes
 from cellwright.cells.quadtree.listing import flattened
-from cellwright.content import Content, Notes
 from cellwright.formats import golly, macrocell_nodes
 from cellwright.formats.base import MOST_DIGITS, Format, at_line, check_digits, check_flat
 from cellwright.formats.source import Source

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import memory
+from cellwright.base import memory
+from cellwright.base.errors import CellwrightError
 from cellwright.cells.base import Cells, States
 from cellwright.cells.dense import Dense
 from cellwright.cells.quadtree.building import tree_of
 from cellwright.cells.quadtree.leaves import ByteLeaves
 from cellwright.cells.quadtree.tables import reachable
 from cellwright.cells.quadtree.tree import Nodes, Quadtree, centred_corner
-from cellwright.errors import CellwrightError
 from cellwright.formats import macrocell_lines
 from cellwright.formats.base import at_line
 

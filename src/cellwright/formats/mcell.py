@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content
 from cellwright.cells.runs import Batch, Runs
-from cellwright.content import Content
 from cellwright.formats import golly, labelled_notes, rle_decoding
 from cellwright.formats.base import Reader, at_line, refuse
 from cellwright.formats.rle_decoding import PREFIXES, Body
 from cellwright.formats.source import Source
-from cellwright.grid import Grid
-from cellwright.rules.totalistic import LIFE
+from cellwright.rules.families.totalistic import LIFE
 
 START = re.compile(r"\s*+#mcell", re.IGNORECASE)
 RUNS_MARK = re.compile(r"^[ \t]*+#L(?![a-z])", re.IGNORECASE | re.MULTILINE)

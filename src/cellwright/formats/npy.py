@@ -8,14 +8,14 @@ import numpy as np
 from numpy.lib import format as layout
 from numpy.typing import NDArray
 
-from cellwright import memory
+from cellwright.base import memory
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content
 from cellwright.cells.dense import checked_copy
 from cellwright.cells.soup import Soup
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
 from cellwright.formats.base import Format, written_box
 from cellwright.formats.source import BLOCK_BYTES, Source
-from cellwright.grid import Grid
 
 # What NumPy's parser lets through from a damaged header.
 HEADER_ERRORS = (ValueError, TypeError, SyntaxError, RecursionError, tokenize.TokenError)

@@ -9,20 +9,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, get_args
 
-from cellwright.box import Box, Point
-from cellwright.content import Content, Notes
-from cellwright.errors import CellwrightError
+from cellwright.base.box import Box, Point
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Boundary, Grid
+from cellwright.cells.content import Content, Notes
 from cellwright.formats import npz_cells
 from cellwright.formats.base import Format, check_digits, written_box
 from cellwright.formats.golly import MOST_SUFFIX_DIGITS
 from cellwright.formats.npz_cells import ZIP_ERRORS, damaged
 from cellwright.formats.source import MOST_BYTES, Source
-from cellwright.grid import Boundary, Grid
 from cellwright.rules import parse_rule, read_rule_file, rule_file_text, split_suffix
-from cellwright.rules.rule_files import MOST_CHARACTERS
+from cellwright.rules.families.table import Tree
+from cellwright.rules.files.rule_files import MOST_CHARACTERS
 from cellwright.rules.suffix import suffix_text
 from cellwright.rules.transition import Transition
-from cellwright.rules.tree import Tree
 
 VERSION = 1
 DESCRIPTION, TABLE = "cellwright.json", "table.rule"

@@ -12,14 +12,14 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import memory, ranks
-from cellwright.box import Box, size_text
+from cellwright.base import memory, ranks
+from cellwright.base.box import Box, size_text
+from cellwright.base.errors import CellwrightError, OutOfRoom
 from cellwright.cells.base import Cells, States
 from cellwright.cells.dense import Dense
 from cellwright.cells.packed import Packed
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.runs import Batch, Integers, Runs, integer_bytes, integer_type, unravel
-from cellwright.errors import CellwrightError, OutOfRoom
 from cellwright.formats import npz_tree
 from cellwright.formats.npy import read_array
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import memory
-from cellwright.box import Box, subtract
+from cellwright.base import memory
+from cellwright.base.box import Box, subtract
 from cellwright.cells.quadtree.leaves import ByteLeaves
 from cellwright.cells.quadtree.tables import reachable
 from cellwright.cells.quadtree.tree import Quadtree

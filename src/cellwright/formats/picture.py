@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from cellwright import memory
-from cellwright.box import size_text
+from cellwright.base import memory
+from cellwright.base.box import size_text
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
 from cellwright.cells.base import States
+from cellwright.cells.content import Content
 from cellwright.cells.dense import Dense
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
 from cellwright.formats.base import Reader
 from cellwright.formats.source import Source
-from cellwright.grid import Grid
+from cellwright.rules.families.table import Color, Tree
 from cellwright.rules.transition import Transition
-from cellwright.rules.tree import Color, Tree
 
 if TYPE_CHECKING:
     from PIL.Image import Image

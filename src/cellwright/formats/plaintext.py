@@ -6,16 +6,16 @@ from typing import BinaryIO
 
 import numpy as np
 
-from cellwright import memory
-from cellwright.box import size_text
+from cellwright.base import memory
+from cellwright.base.box import size_text
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content
 from cellwright.cells.runs import Runs
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
 from cellwright.formats import golly, labelled_notes, rle_decoding
 from cellwright.formats.base import Format, check_life, notice_lost_grid, refuse, written_box
 from cellwright.formats.rle_decoding import Body
 from cellwright.formats.source import MOST_BYTES, Source
-from cellwright.grid import Grid
 
 NAME = "plaintext"
 LIVE = "Oo*Xx"

@@ -4,16 +4,16 @@ import re
 from dataclasses import replace
 from typing import BinaryIO
 
-from cellwright.box import Box, Point, add, subtract
+from cellwright.base.box import Box, Point, add, subtract
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content
 from cellwright.cells.quadtree.listing import check_runs
 from cellwright.cells.runs import Runs
 from cellwright.cells.streaming import stream_runs
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
 from cellwright.formats import golly, rle_decoding, rle_encoding, rle_header
 from cellwright.formats.base import Format, check_digits, check_flat, written_box
 from cellwright.formats.source import Source
-from cellwright.grid import Grid
 from cellwright.rules import parse_rule, rule_text
 from cellwright.rules.transition import Transition
 

@@ -3,17 +3,18 @@
 import re
 from typing import BinaryIO
 
-from cellwright.box import Box, Point, negate
+from cellwright.base.box import Box, Point, negate
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content
 from cellwright.cells.runs import Runs
 from cellwright.cells.streaming import stream_runs
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
 from cellwright.formats import rle_decoding, rle_encoding, rle_header
 from cellwright.formats.base import Format, at_line, check_digits, integer
 from cellwright.formats.source import Source
-from cellwright.grid import Grid
-from cellwright.rules import golly_3d, parse_rule
-from cellwright.rules.totalistic import Totalistic
+from cellwright.rules import parse_rule
+from cellwright.rules.families.totalistic import Totalistic
+from cellwright.rules.notations import golly_3d
 from cellwright.rules.transition import Transition
 
 FIRST_LINE = re.compile(r"\s*+(3D)([ \t]++[a-z]++[ \t]*+=.*+)", re.IGNORECASE)

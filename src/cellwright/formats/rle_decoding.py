@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import memory
-from cellwright.box import Point, size_text
+from cellwright.base import memory
+from cellwright.base.box import Point, size_text
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
 from cellwright.cells.runs import Batch, Integers, integer_bytes, integer_type, preceded
-from cellwright.errors import CellwrightError
 from cellwright.formats.base import MOST_DIGITS, TOO_LONG, at_line, refuse
 from cellwright.formats.source import Source
-from cellwright.grid import Grid
 from cellwright.rules.transition import Transition
 
 MOST_RUNS = 2**28

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from cellwright.box import Box, Point
-from cellwright.content import Notes
-from cellwright.errors import CellwrightError
+from cellwright.base.box import Box, Point
+from cellwright.base.errors import CellwrightError
+from cellwright.cells.content import Notes
 from cellwright.formats import labelled_notes
 from cellwright.formats.base import at_line, integer
 from cellwright.formats.golly import RULE_SECTION

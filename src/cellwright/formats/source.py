@@ -6,9 +6,9 @@ import zlib
 from functools import cached_property
 from typing import BinaryIO
 
-from cellwright import memory
-from cellwright.errors import CellwrightError
-from cellwright.rules.folders import Folders
+from cellwright.base import memory
+from cellwright.base.errors import CellwrightError
+from cellwright.rules.files.folders import Folders
 from cellwright.rules.transition import Transition
 
 # The most text, piped input or unzipped data that is read.

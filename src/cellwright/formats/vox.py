@@ -10,9 +10,9 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.box import size_text
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
+from cellwright.base.box import size_text
+from cellwright.base.errors import CellwrightError
+from cellwright.cells.content import Content
 from cellwright.formats.base import written_box
 
 EXTENSION = ".vox"

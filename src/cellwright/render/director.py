@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from cellwright.box import Box, Lattice
-from cellwright.content import Content
+from cellwright.base.box import Box, Lattice
+from cellwright.cells.content import Content
 from cellwright.render import hexagons
 from cellwright.render.look import Look
 from cellwright.render.palettes import palette_for

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.box import Lattice
-from cellwright.content import Content
+from cellwright.base.box import Lattice
+from cellwright.cells.content import Content
 from cellwright.render.shot import LENS, SPHERE_RADIUS, Camera, Shot, Vector, length
-from cellwright.rules.tree import Tree
+from cellwright.rules.families.table import Tree
 
 FAR = 10**30  # within what 32 bits hold, and beyond anything in view
 # Grid lines start to show at the first number of pixels a cell, and are clearest from the second.

@@ -7,7 +7,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from cellwright.box import Box, Point
+from cellwright.base.box import Box, Point
 from cellwright.cells.base import Cells
 
 Pair = tuple[Fraction, Fraction]  # y and x

@@ -3,11 +3,11 @@
 import math
 from fractions import Fraction
 
-from cellwright.box import Box, Lattice
+from cellwright.base.box import Box, Lattice
 from cellwright.cells.base import Cells
+from cellwright.cells.content import Content
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.runs import SPARSE_SHARE, Runs
-from cellwright.content import Content
 from cellwright.render import hexagons
 from cellwright.render.shot import Shot
 

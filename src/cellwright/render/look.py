@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from cellwright.errors import CellwrightError, near_names, whole_number
+from cellwright.base.errors import CellwrightError, near_names, whole_number
 from cellwright.render.palettes import palette_text
 
 VIEWS = {2: ("flat", "cubes", "sphere"), 3: ("voxels",)}  # the first is the default

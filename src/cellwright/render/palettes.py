@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.errors import CellwrightError, near_names
+from cellwright.base.errors import CellwrightError, near_names
+from cellwright.rules.families.table import Tree
 from cellwright.rules.transition import Transition
-from cellwright.rules.tree import Tree
 
 Colors = NDArray[np.uint8]  # a row of red, green and blue for each
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import wgpu
 
-from cellwright.device import compiling, shared_device
+from cellwright.base.device import compiling, shared_device
 from cellwright.render import views
 from cellwright.render.frame import Frame
 from cellwright.render.views import DEPTH_FORMAT, Bindings, Program

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import device, memory
-from cellwright.box import size_text
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
+from cellwright.base import device, memory
+from cellwright.base.box import size_text
+from cellwright.base.errors import CellwrightError
+from cellwright.cells.content import Content
 from cellwright.render import software
 from cellwright.render.look import MOST_PIXELS_A_SIDE
 from cellwright.render.shot import Shot

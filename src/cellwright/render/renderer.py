@@ -4,10 +4,10 @@ import numpy as np
 import wgpu
 from numpy.typing import NDArray
 
-from cellwright import device
-from cellwright.box import Lattice
+from cellwright.base import device
+from cellwright.base.box import Lattice
 from cellwright.cells.base import Cells
-from cellwright.content import Content
+from cellwright.cells.content import Content
 from cellwright.render.frame import frame_for, linear_colors
 from cellwright.render.lattices import lattice_for, padded_bytes
 from cellwright.render.look import MOST_PIXELS_A_SIDE

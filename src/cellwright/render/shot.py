@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.box import Box, Point
+from cellwright.base.box import Box, Point
 from cellwright.render import hexagons
 from cellwright.render.palettes import Palette
 

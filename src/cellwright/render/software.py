@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.box import Box
-from cellwright.content import Content
+from cellwright.base.box import Box
+from cellwright.cells.content import Content
 from cellwright.render import hexagons
 from cellwright.render.frame import frame_for, linear_colors
 from cellwright.render.lattices import lattice_for

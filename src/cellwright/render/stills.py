@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.content import Content
-from cellwright.errors import CellwrightError
+from cellwright.base.errors import CellwrightError
+from cellwright.cells.content import Content
 from cellwright.render import pictures
 from cellwright.render.director import Director
 from cellwright.render.look import Look

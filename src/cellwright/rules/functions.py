@@ -16,10 +16,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.box import Point
-from cellwright.errors import CellwrightError, whole_number
-from cellwright.rules import counts, levels, maps
+from cellwright.base.box import Point
+from cellwright.base.errors import CellwrightError, whole_number
+from cellwright.rules.files import levels
 from cellwright.rules.neighborhoods import HEXAGONAL, MOORE, VON_NEUMANN
+from cellwright.rules.notations import counts, maps
 from cellwright.rules.parsing import is_notation
 from cellwright.rules.transition import Transition
 

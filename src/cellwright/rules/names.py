@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 
-from cellwright.rules.built_in import TABLES
+from cellwright.rules.files.built_in import TABLES
 
 NAMED = {
     "Life": "B3/S23",

@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
-from cellwright.box import Point
+from cellwright.base.box import Point
 
 
 @dataclass(frozen=True)

@@ -4,27 +4,25 @@ import functools
 from collections.abc import Callable
 from pathlib import Path
 
-from cellwright.errors import CellwrightError
-from cellwright.grid import Grid
-from cellwright.rules import (
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
+from cellwright.rules import names
+from cellwright.rules.families.table import Tree
+from cellwright.rules.families.totalistic import LIFE
+from cellwright.rules.files import built_in, colors_section, rule_files
+from cellwright.rules.files.folders import Folders, files_in, find, opened
+from cellwright.rules.files.rule_files import RuleFile
+from cellwright.rules.notations import (
     bays,
-    built_in,
-    colors_section,
     golly_3d,
     larger_than_life,
     life_like,
     maps,
-    names,
-    rule_files,
     slashes_3d,
     wolfram,
 )
-from cellwright.rules.folders import Folders, files_in, find, opened
-from cellwright.rules.rule_files import RuleFile
 from cellwright.rules.suffix import split_suffix, suffix_text
-from cellwright.rules.totalistic import LIFE
 from cellwright.rules.transition import Transition
-from cellwright.rules.tree import Tree
 
 # Each returns None for text that is not in its notation, and raises with the cause for text that
 # is, but is wrong. The first to answer wins.

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import Any, NoReturn
 
-from cellwright.errors import CellwrightError
-from cellwright.grid import Grid
-from cellwright.rules.folders import Folders, rule_folders
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
+from cellwright.rules.files.folders import Folders, rule_folders
 from cellwright.rules.functions import Function, tabulated
 from cellwright.rules.parsing import open_rule_file, parse_rule, rule_text, with_suffix
 from cellwright.rules.transition import Transition

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from cellwright.errors import CellwrightError
-from cellwright.grid import Boundary, Grid
-from cellwright.rules.ranged import Ranged
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Boundary, Grid
+from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.transition import Transition
 
 BOUNDARIES: dict[str, Boundary] = {

@@ -1,7 +1,7 @@
 """Lay options over a scene's. What an override makes senseless in the scene gives way to it."""
 
-from cellwright.grid import Grid
-from cellwright.placement import grid_for
+from cellwright.base.grid import Grid
+from cellwright.cells.placement import grid_for
 from cellwright.render.look import VIEWS
 from cellwright.rules import split_suffix
 from cellwright.rules.suffix import suffix_text

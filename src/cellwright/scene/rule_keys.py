@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from cellwright.errors import CellwrightError, whole_number
-from cellwright.rules import Rule, counts, neighborhoods, slashes_3d
+from cellwright.base.errors import CellwrightError, whole_number
+from cellwright.rules import Rule, neighborhoods
+from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.neighborhoods import Neighborhood
+from cellwright.rules.notations import counts, slashes_3d
 from cellwright.rules.parsing import TYPOGRAPHY
-from cellwright.rules.totalistic import Totalistic
 
 KEYS = ("survival", "spawn", "decay", "neighborhood")
 IN_2D = {

@@ -7,20 +7,22 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from cellwright import formats, saving
-from cellwright.box import Box, Point, size_text
+from cellwright import formats
+from cellwright.base.box import Box, Point, size_text
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content, Notes
+from cellwright.cells.placement import place
 from cellwright.cells.soup import Soup
-from cellwright.content import Content, Notes
-from cellwright.errors import CellwrightError
-from cellwright.grid import Grid
-from cellwright.placement import place
+from cellwright.outputs import saving
 from cellwright.render.look import Look
-from cellwright.rules import Rule, parse_rule, rule_folders, wolfram
-from cellwright.rules.folders import Folders
-from cellwright.rules.lookup import Lookup
+from cellwright.rules import Rule, parse_rule, rule_folders
+from cellwright.rules.families.lookup import Lookup
+from cellwright.rules.families.table import Tree
+from cellwright.rules.files.folders import Folders
+from cellwright.rules.notations import wolfram
 from cellwright.rules.rule import FILE_AND_SUFFIX
 from cellwright.rules.transition import Transition
-from cellwright.rules.tree import Tree
 from cellwright.scene import sources, toml, values
 from cellwright.scene.overriding import overridden
 from cellwright.scene.values import Options

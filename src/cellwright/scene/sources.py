@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cellwright import formats, saving
-from cellwright.errors import CellwrightError
+from cellwright import formats
+from cellwright.base.errors import CellwrightError
 from cellwright.formats import apgcode
 from cellwright.formats.source import Source
+from cellwright.outputs import saving
 from cellwright.render.look import VIEWS
 from cellwright.rules import rule_folders
 from cellwright.scene import rule_keys, toml
@@ -18,7 +19,7 @@ from cellwright.scene.values import Options, dimensions
 
 STANDARD_INPUT = "-"
 EXTENSION = ".toml"
-PRESETS = Path(__file__).parents[1] / "presets"
+PRESETS = Path(__file__).parent / "preset_files"
 # A scene's source may be another scene. A chain this long is a circle.
 LONGEST_CHAIN = 8
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cellwright.errors import CellwrightError, near_names
+from cellwright.base.errors import CellwrightError, near_names
 from cellwright.formats.base import at_line
 from cellwright.scene import rule_keys, values
 from cellwright.scene.values import Options

@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any
 
 from cellwright import engines
-from cellwright.box import Point, size_text
-from cellwright.errors import CellwrightError, near_names, whole_number, whole_numbers
-from cellwright.grid import BOUNDARIES
+from cellwright.base.box import Point, size_text
+from cellwright.base.errors import CellwrightError, near_names, whole_number, whole_numbers
+from cellwright.base.grid import BOUNDARIES
 from cellwright.render.look import Look
 from cellwright.rules import Rule
 from cellwright.rules.parsing import is_notation

@@ -7,9 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from cellwright import device, saving
-from cellwright.circuits.adjustable import Adjustable
-from cellwright.content import Content
+from cellwright.base import device
+from cellwright.cells.content import Content
+from cellwright.compiler.circuits.adjustable import Adjustable
+from cellwright.engines.simulation import Simulation
+from cellwright.outputs import saving
 from cellwright.render import pictures, stills
 from cellwright.render.director import Director
 from cellwright.render.look import Look
@@ -17,7 +19,6 @@ from cellwright.render.palettes import PALETTES, gradient
 from cellwright.render.stills import Pixels
 from cellwright.scene import Scene
 from cellwright.searching.findings import Finding, totalistic_of
-from cellwright.simulation import Simulation
 
 SIDE = 256
 FRAMES = 32

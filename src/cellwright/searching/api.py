@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cellwright import engines
-from cellwright.errors import CellwrightError, whole_number
+from cellwright.base.errors import CellwrightError, whole_number
 from cellwright.rules import Rule
 
 if TYPE_CHECKING:

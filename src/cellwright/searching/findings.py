@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from cellwright.box import Point
+from cellwright.base.box import Point
 from cellwright.pattern import Pattern
 from cellwright.rules import Rule
-from cellwright.rules.totalistic import Totalistic
+from cellwright.rules.families.totalistic import Totalistic
 from cellwright.searching import scoring
 from cellwright.searching.ships import Ship
 from cellwright.searching.trials import Trial, Trials

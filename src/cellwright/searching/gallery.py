@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from cellwright import saving
-from cellwright.box import size_text
-from cellwright.saving import temporaries
+from cellwright.base.box import size_text
+from cellwright.outputs import saving
+from cellwright.outputs.saving import temporaries
 from cellwright.searching import animations, progress, table
 from cellwright.searching.findings import Finding, totalistic_of
 from cellwright.searching.journal import GALLERY, PAGE, TABLE

@@ -16,8 +16,8 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from cellwright.errors import CellwrightError
-from cellwright.rules.totalistic import Totalistic
+from cellwright.base.errors import CellwrightError
+from cellwright.rules.families.totalistic import Totalistic
 from cellwright.searching import listing
 from cellwright.searching.settings import Settings
 from cellwright.searching.ships import Ship

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from cellwright.errors import CellwrightError
+from cellwright.base.errors import CellwrightError
 from cellwright.rules import Rule
-from cellwright.rules.totalistic import Totalistic
+from cellwright.rules.families.totalistic import Totalistic
 
 MOST_BYTES = 2**28
 # Spreadsheets save with semicolons where the decimal mark is a comma, and copy with tabs.

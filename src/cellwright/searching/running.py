@@ -5,8 +5,9 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from cellwright import ranks, saving
-from cellwright.errors import CellwrightError
+from cellwright.base import ranks
+from cellwright.base.errors import CellwrightError
+from cellwright.outputs import saving
 from cellwright.searching import gallery, journal, progress, sharing, table, workers
 from cellwright.searching.findings import Finding, judged
 from cellwright.searching.journal import Journal

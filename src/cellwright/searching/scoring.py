@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cellwright.box import Point
+from cellwright.base.box import Point
 from cellwright.searching.trials import SPARSE, Trial
 
 # A rule's class is the last of these that any of its starts has.

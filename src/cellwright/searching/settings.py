@@ -8,13 +8,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from cellwright import memory
-from cellwright.box import Point, size_text
+from cellwright.base import memory
+from cellwright.base.box import Point, size_text
+from cellwright.base.errors import CellwrightError, whole_number
 from cellwright.cells.soup import SEEDS
-from cellwright.errors import CellwrightError, whole_number
-from cellwright.rules import counts, neighborhoods
+from cellwright.rules import neighborhoods
+from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.neighborhoods import Neighborhood
-from cellwright.rules.totalistic import Totalistic
+from cellwright.rules.notations import counts
 from cellwright.scene import values
 from cellwright.searching import listing
 from cellwright.searching.space import Limits, Space

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-from cellwright.circuits.decay import plane_count
-from cellwright.rules.totalistic import Totalistic
+from cellwright.compiler.circuits.decay import plane_count
+from cellwright.rules.families.totalistic import Totalistic
 from cellwright.searching.trials import Bench, Trials, try_rule, try_rules
 from cellwright.searching.workers import Submit
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.analysis.speed import speed_text
-from cellwright.box import Point
+from cellwright.base.box import Point
 from cellwright.cells.base import States
-from cellwright.rules.totalistic import Totalistic
+from cellwright.rules.families.totalistic import Totalistic
 
 Indices = NDArray[np.intp]
 Shape = tuple[Point, bytes]  # an object's sides and states, wherever it lies

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
-from cellwright.errors import CellwrightError
+from cellwright.base.errors import CellwrightError
+from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.neighborhoods import Neighborhood
-from cellwright.rules.totalistic import Totalistic
 
 Item = TypeVar("Item")
 Counts = frozenset[int]

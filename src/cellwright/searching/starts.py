@@ -3,12 +3,12 @@
 import functools
 from dataclasses import dataclass
 
-from cellwright.box import Box, Point
+from cellwright.base.box import Box, Point
+from cellwright.base.grid import Grid
 from cellwright.cells.base import States
+from cellwright.cells.content import Content, Notes
 from cellwright.cells.soup import Soup
-from cellwright.content import Content, Notes
-from cellwright.grid import Grid
-from cellwright.rules.totalistic import Totalistic
+from cellwright.rules.families.totalistic import Totalistic
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import csv
 from collections.abc import Sequence
 from pathlib import Path
 
-from cellwright import saving
-from cellwright.box import size_text
+from cellwright.base.box import size_text
+from cellwright.outputs import saving
 from cellwright.searching.findings import Finding, totalistic_of
 from cellwright.searching.listing import labelled
 from cellwright.searching.scoring import Measures

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cellwright.box import Box, Point
+from cellwright.base.box import Box, Point
+from cellwright.base.grid import Grid
 from cellwright.cells.base import States
-from cellwright.circuits.adjustable import Adjustable
+from cellwright.compiler.circuits.adjustable import Adjustable
 from cellwright.engines.base import Counts, Engine
-from cellwright.grid import Grid
-from cellwright.rules.totalistic import Totalistic
+from cellwright.rules.families.totalistic import Totalistic
 from cellwright.searching import measures
 from cellwright.searching.ships import Ship, ships_in
 from cellwright.searching.starts import Start, cells_of, starts_for

@@ -15,7 +15,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from cellwright.errors import CellwrightError
+from cellwright.base.errors import CellwrightError
 
 Submit = Callable[..., Future[Any]]
 Worker = subprocess.Popen[bytes]

@@ -7,10 +7,10 @@ panel; `desktop` and `notebook` supply the canvas; `terminal` has a screen of it
 import io
 from typing import Any
 
-from cellwright.errors import CellwrightError
-from cellwright.forks import Turns
+from cellwright.base.errors import CellwrightError
+from cellwright.base.forks import Turns
+from cellwright.engines.simulation import Simulation
 from cellwright.render.look import Look
-from cellwright.simulation import Simulation
 
 THUMBNAIL_SIZE = (480, 360)
 

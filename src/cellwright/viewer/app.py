@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
-from cellwright.errors import CellwrightError
-from cellwright.placement import place
+from cellwright.base.errors import CellwrightError
+from cellwright.cells.placement import place
+from cellwright.engines.simulation import Simulation
 from cellwright.render.look import Look
 from cellwright.rules import Rule
 from cellwright.scene import Scene
-from cellwright.simulation import Simulation
 from cellwright.viewer import files
 from cellwright.viewer.editor import Editor, Tool, read_clipboard
 from cellwright.viewer.origin import Origin

@@ -2,8 +2,8 @@
 
 from typing import Any, Literal
 
-from cellwright.box import Box, Point
-from cellwright.errors import CellwrightError
+from cellwright.base.box import Box, Point
+from cellwright.base.errors import CellwrightError
 from cellwright.render.shot import Pixel
 from cellwright.viewer import drawing
 from cellwright.viewer.app import Viewer

@@ -7,10 +7,10 @@ import threading
 import warnings
 from typing import Any
 
-from cellwright import device, interrupts
-from cellwright.errors import CellwrightError
+from cellwright.base import device, interrupts
+from cellwright.base.errors import CellwrightError
+from cellwright.engines.simulation import Simulation
 from cellwright.render.look import Look
-from cellwright.simulation import Simulation
 from cellwright.viewer.app import Viewer
 from cellwright.viewer.controls import Event
 

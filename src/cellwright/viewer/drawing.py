@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cellwright.box import Box, Point, subtract
+from cellwright.base.box import Box, Point, subtract
 from cellwright.cells.dense import Dense
-from cellwright.simulation import Simulation
+from cellwright.engines.simulation import Simulation
 
 # A stroke is written in short stretches, since the box round a long diagonal is mostly empty.
 DABS_AT_ONCE = 64

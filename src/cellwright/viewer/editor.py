@@ -4,17 +4,18 @@ from typing import Literal
 
 import numpy as np
 
-from cellwright import formats, saving
-from cellwright.box import Box, Point, negate
+from cellwright import formats
+from cellwright.base.box import Box, Point, negate
+from cellwright.base.errors import CellwrightError, number_text
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells
+from cellwright.cells.content import Content
 from cellwright.cells.dense import Dense
 from cellwright.cells.packed import Packed
 from cellwright.cells.quadtree.editing import cropped
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.symmetry import reoriented
-from cellwright.content import Content
-from cellwright.errors import CellwrightError, number_text
-from cellwright.grid import Grid
+from cellwright.outputs import saving
 from cellwright.viewer import drawing
 from cellwright.viewer.session import Session
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from cellwright import formats, saving
+from cellwright import formats
+from cellwright.base.errors import CellwrightError
 from cellwright.cells.soup import Soup
-from cellwright.errors import CellwrightError
+from cellwright.outputs import saving
 from cellwright.render import pictures
-from cellwright.rules.tree import Tree
+from cellwright.rules.families.table import Tree
 from cellwright.scene import Scene
 from cellwright.viewer.session import Session
 from cellwright.viewer.viewpoint import Viewpoint

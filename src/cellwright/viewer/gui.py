@@ -11,7 +11,7 @@ from typing import Any
 from imgui_bundle import imgui
 from wgpu.utils.imgui import ImguiRenderer, ImguiWgpuBackend
 
-from cellwright import device
+from cellwright.base import device
 from cellwright.viewer.app import Clipboard
 from cellwright.viewer.controls import Event
 

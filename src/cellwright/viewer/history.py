@@ -7,8 +7,8 @@ change by hand is followed by a keyframe before the world moves on, so no replay
 from collections import deque
 from dataclasses import dataclass
 
+from cellwright.cells.content import Content
 from cellwright.cells.quadtree.tree import Quadtree
-from cellwright.content import Content
 from cellwright.viewer.origin import Origin
 
 BUDGET = 256 * 2**20

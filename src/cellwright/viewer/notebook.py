@@ -3,11 +3,11 @@
 import sys
 from typing import Any
 
-from cellwright import device
-from cellwright.errors import CellwrightError
-from cellwright.forks import Turns
+from cellwright.base import device
+from cellwright.base.errors import CellwrightError
+from cellwright.base.forks import Turns
+from cellwright.engines.simulation import Simulation
 from cellwright.render.look import Look
-from cellwright.simulation import Simulation
 from cellwright.viewer.app import Viewer
 
 PICTURE_SIZE = (600, 600)

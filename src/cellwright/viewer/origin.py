@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cellwright.box import Box
+from cellwright.base.box import Box
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
+from cellwright.cells.content import Content, Notes
 from cellwright.cells.dense import Dense
+from cellwright.cells.placement import place
 from cellwright.cells.quadtree.editing import converted
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.soup import Soup
-from cellwright.content import Content, Notes
-from cellwright.grid import Grid
-from cellwright.placement import place
 from cellwright.rules import Rule
 from cellwright.rules.transition import Transition
 

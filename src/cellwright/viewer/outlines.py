@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from cellwright.box import Box
+from cellwright.base.box import Box
 from cellwright.render.shot import LENS, SPHERE_RADIUS, Pixel, Shot, Vector
 
 Place = Sequence[int | Fraction]  # in cells, in NumPy's order

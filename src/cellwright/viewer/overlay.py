@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from cellwright.box import Box, add
+from cellwright.base.box import Box, add
 from cellwright.render.shot import Shot
 from cellwright.viewer import theme
 from cellwright.viewer.app import Viewer

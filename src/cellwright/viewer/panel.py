@@ -2,7 +2,7 @@
 
 from imgui_bundle import imgui
 
-from cellwright.box import size_text
+from cellwright.base.box import size_text
 from cellwright.render.palettes import PALETTES
 from cellwright.render.shot import Cut
 from cellwright.scene import presets

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
-from cellwright.rules.counts import MOST_STATES
-from cellwright.rules.totalistic import Totalistic
+from cellwright.rules.families.totalistic import Totalistic
+from cellwright.rules.notations.counts import MOST_STATES
 from cellwright.viewer import theme, widgets
 from cellwright.viewer.app import Viewer
 

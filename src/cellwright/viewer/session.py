@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from cellwright.content import Content
-from cellwright.errors import CellwrightError, OutOfRoom
+from cellwright.base.errors import CellwrightError, OutOfRoom
+from cellwright.cells.content import Content
+from cellwright.engines.simulation import Simulation
 from cellwright.rules import Rule
-from cellwright.simulation import Simulation
 from cellwright.viewer.history import BUDGET, Change, History
 from cellwright.viewer.origin import Origin, under_rule
 from cellwright.viewer.pace import FIRST_SPEEDS, Clock, Pace, figure_text

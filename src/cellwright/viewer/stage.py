@@ -5,10 +5,10 @@ from typing import Any
 
 import wgpu
 
-from cellwright import device
+from cellwright.base import device
+from cellwright.engines.simulation import Simulation
 from cellwright.render.renderer import Renderer
 from cellwright.render.shot import Shot
-from cellwright.simulation import Simulation
 from cellwright.viewer.quality import Quality
 
 FORMAT = "rgba8unorm"

@@ -10,12 +10,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from cellwright import device
-from cellwright.errors import CellwrightError
+from cellwright.base import device
+from cellwright.base.errors import CellwrightError
+from cellwright.engines.simulation import Simulation
 from cellwright.render import pictures
 from cellwright.render.look import Look
 from cellwright.render.shot import Shot
-from cellwright.simulation import Simulation
 from cellwright.viewer.app import Field, Viewer, printable
 from cellwright.viewer.controls import LEFT, MIDDLE, RIGHT, Controls
 from cellwright.viewer.pace import figure_text, rate_text, speed_text, step_text

@@ -3,11 +3,11 @@
 import math
 from dataclasses import replace
 
+from cellwright.engines.simulation import Simulation
 from cellwright.render.director import DEFAULT_RESOLUTION, Director
 from cellwright.render.look import VIEWS, Look
 from cellwright.render.palettes import DEFAULTS, PALETTES, palette_for
 from cellwright.render.shot import LENS, Camera, Cut, Pixel, Shot
-from cellwright.simulation import Simulation
 
 AXES = "zyx"
 

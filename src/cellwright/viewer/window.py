@@ -3,8 +3,8 @@
 import time
 from typing import Any
 
-from cellwright import device
-from cellwright.forks import Turns
+from cellwright.base import device
+from cellwright.base.forks import Turns
 from cellwright.render.look import MOST_PIXELS_A_SIDE, Look
 from cellwright.viewer import theme
 from cellwright.viewer.app import Viewer

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import memory
-from cellwright.box import Box, negate, subtract
+from cellwright.base import memory
+from cellwright.base.box import Box, negate, subtract
+from cellwright.base.errors import OutOfRoom
 from cellwright.cells.base import Cells, States
 from cellwright.cells.quadtree.leaves import CELLS_AT_ONCE, LeafFormat
 from cellwright.cells.quadtree.moving import centred
 from cellwright.cells.quadtree.tables import distinct
 from cellwright.cells.quadtree.tree import Nodes, Quadtree, centred_corner
 from cellwright.cells.runs import Integers, Runs, counting_up, integer_type, shifted
-from cellwright.errors import OutOfRoom
 
 # Leaves, and for each its row and column among leaves, from the root's corner.
 Placed = tuple[States, Integers, Integers]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cellwright import memory
-from cellwright.box import Box, negate, subtract
+from cellwright.base import memory
+from cellwright.base.box import Box, negate, subtract
 from cellwright.cells.base import Cells, States
 from cellwright.cells.quadtree.building import tree_of
 from cellwright.cells.quadtree.moving import centred

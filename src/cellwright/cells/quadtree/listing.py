@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from cellwright import memory
+from cellwright.base import memory
+from cellwright.base.errors import OutOfRoom
 from cellwright.cells.base import Cells, States
 from cellwright.cells.packed import Packed
 from cellwright.cells.quadtree.tree import Quadtree
@@ -14,7 +15,6 @@ from cellwright.cells.runs import (
     integer_bytes,
     integer_type,
 )
-from cellwright.errors import OutOfRoom
 
 FEW_RUNS, MOST_RUNS = 2**16, 2**28
 ADVICE = "a .mc or .npz file holds it as a tree"

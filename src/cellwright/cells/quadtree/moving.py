@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from cellwright import memory
-from cellwright.box import subtract
+from cellwright.base import memory
+from cellwright.base.box import subtract
 from cellwright.cells.quadtree.tables import distinct, reachable
 from cellwright.cells.quadtree.tree import Nodes, Quadtree, centred_corner
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import memory
-from cellwright.box import Box, Lattice, Point, add, subtract
+from cellwright.base import memory
+from cellwright.base.box import Box, Lattice, Point, add, subtract
 from cellwright.cells.base import Cells, States
 from cellwright.cells.quadtree.leaves import LeafFormat
 from cellwright.cells.runs import Integers, integer_bytes, integer_type

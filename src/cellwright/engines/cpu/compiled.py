@@ -6,15 +6,15 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from cellwright.box import subtract
+from cellwright.base.box import subtract
 from cellwright.cells.base import Cells, Moved
 from cellwright.cells.soup import Soup
+from cellwright.compiler.native.program import Program
 from cellwright.engines.base import Counts, Engine
 from cellwright.engines.cpu import soup
 from cellwright.engines.cpu.plan import Plan
 from cellwright.engines.cpu.schedule import Job
 from cellwright.engines.cpu.threads import give_way_address, share
-from cellwright.native.program import Program
 
 JobTable = ctypes.c_int64 * len(Job._fields)
 BUFFER, HOPPED = map(Job._fields.index, ("buffer", "hopped"))

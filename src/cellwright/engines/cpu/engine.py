@@ -4,18 +4,19 @@ import ctypes
 
 import numpy as np
 
-from cellwright import circuits, memory
-from cellwright.box import Box, Lattice
+from cellwright import compiler
+from cellwright.base import memory
+from cellwright.base.box import Box, Lattice
+from cellwright.base.grid import Grid
 from cellwright.cells.base import States
-from cellwright.circuits.decay import plane_count
-from cellwright.engines.cpu import stitches, transfer
+from cellwright.compiler.circuits.decay import plane_count
+from cellwright.compiler.native import targets
+from cellwright.engines.cpu import halo_copies, transfer
 from cellwright.engines.cpu.compiled import CompiledEngine
 from cellwright.engines.cpu.geometry import Geometry, mask_table, setting_table
 from cellwright.engines.cpu.kernel import Recipe, kernel_for
 from cellwright.engines.cpu.layout import layout_for
 from cellwright.engines.cpu.plan import BYTES_WORTH_A_THREAD, MOST_DEPTH, PAGE, Plan, plan
-from cellwright.grid import Grid
-from cellwright.native import targets
 from cellwright.rules.transition import Transition
 
 
@@ -26,18 +27,18 @@ class PlaneEngine(CompiledEngine):
         self._layout = layout = layout_for(grid.shape, target.vector_bits)
         self._planes = plane_count(rule.states)
         self._allocate(buffers=self._planes + 1)
-        hasty = circuits.calls_for_haste(rule, self.box.volume)
+        hasty = compiler.calls_for_haste(rule, self.box.volume)
         kernel, self._fill_ghosts = kernel_for(
-            Recipe(circuits.template(rule), target, layout.lanes, hasty)
+            Recipe(compiler.template(rule), target, layout.lanes, hasty)
         )
         self._whole = Lattice(self.box.start, self.box.shape)
         self._route: transfer.Route | None = None
 
         wraps, x, y = grid.plain and grid.boundary == "wrap", layout.x, layout.y
-        self._masks, self._stitches = mask_table(layout, wraps), stitches.table(layout, grid)
+        self._masks, self._stitches = mask_table(layout, wraps), halo_copies.table(layout, grid)
         for buffer in (0, 1) if grid.boundary == "background" else ():
             self._buffers[buffer, : layout.line_bytes] = 255 * rule.background(parity + buffer)
-        self._settings = setting_table(circuits.words(rule), layout)
+        self._settings = setting_table(compiler.words(rule), layout)
         geometry = Geometry(
             planes=self._address,
             plane_stride=self._stride,

@@ -6,8 +6,8 @@ import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
+from cellwright.compiler.native.code import Value
 from cellwright.engines.cpu.layout import Fold, Layout
-from cellwright.native.code import Value
 
 Entry = TypeVar("Entry")
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from llvmlite import ir
 
+from cellwright.compiler.native.code import LONG, Code, Value
 from cellwright.engines.cpu.geometry import Geometry, Masks, read_masks
 from cellwright.engines.cpu.layout import Lanes
-from cellwright.native.code import LONG, Code, Value
 
 # Gives each lane the value of the lane that is `by` (1 or -1) further on, round the ends.
 Rotation = Callable[[Value, int], Value]

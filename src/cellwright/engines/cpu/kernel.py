@@ -7,18 +7,18 @@ from dataclasses import dataclass
 
 from llvmlite import ir
 
-from cellwright.circuits import compile_rule
-from cellwright.circuits.decay import plane_count
-from cellwright.engines.cpu import stitches
+from cellwright.compiler import compile_rule
+from cellwright.compiler.circuits.decay import plane_count
+from cellwright.compiler.native.code import LONG, Code, Value
+from cellwright.compiler.native.program import Program
+from cellwright.compiler.native.targets import Target
+from cellwright.engines.cpu import halo_copies
 from cellwright.engines.cpu.compiled import Kernel
 from cellwright.engines.cpu.geometry import Geometry, read_geometry, read_masks
 from cellwright.engines.cpu.ghosts import Ghosts
 from cellwright.engines.cpu.layout import Lanes
 from cellwright.engines.cpu.schedule import emit_run
 from cellwright.engines.cpu.stencil import Stencil
-from cellwright.native.code import LONG, Code, Value
-from cellwright.native.program import Program
-from cellwright.native.targets import Target
 from cellwright.rules.transition import Transition
 
 
@@ -62,7 +62,7 @@ def kernel_module(recipe: Recipe) -> ir.Module:
     step.finish(step.call(fill, address, buffer ^ 1, *lines))
 
     stitch, geometry, plane, *_ = _over_lines(module, "stitch")
-    stitches.emit(geometry, plane)
+    halo_copies.emit(geometry, plane)
     stitch.finish()
 
     emit_run(module, step, _count(module, recipe), stitch)

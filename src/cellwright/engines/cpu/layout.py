@@ -16,7 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.box import Point
+from cellwright.base.box import Point
 
 Indices = NDArray[np.int64]
 

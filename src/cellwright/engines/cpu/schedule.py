@@ -18,7 +18,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from llvmlite import ir
 
-from cellwright.native.code import Code, Value
+from cellwright.compiler.native.code import Code, Value
 
 Entry = TypeVar("Entry")
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 from llvmlite import ir
 
-from cellwright.box import Box
+from cellwright.base.box import Box
 from cellwright.cells.base import States
 from cellwright.cells.soup import MIX_ROUNDS, Soup
-from cellwright.native.code import BYTE, WORD, Code
-from cellwright.native.program import Program
-from cellwright.native.targets import host_target
+from cellwright.compiler.native.code import BYTE, WORD, Code
+from cellwright.compiler.native.program import Program
+from cellwright.compiler.native.targets import host_target
 
 LANES = 16
 # Below this, NumPy is done before the code is compiled.

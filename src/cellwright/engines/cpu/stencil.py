@@ -6,10 +6,10 @@ from itertools import chain
 
 from llvmlite import ir
 
-from cellwright.circuits.circuit import Circuit, Setting
+from cellwright.compiler.circuits.circuit import Circuit, Setting
+from cellwright.compiler.emitters.llvm import emitter
+from cellwright.compiler.native.code import Code, Value
 from cellwright.engines.cpu.geometry import Geometry
-from cellwright.native.code import Code, Value
-from cellwright.native.gates import emitter
 
 Signals = list[Value]
 AROUND = (-1, 0, 1)

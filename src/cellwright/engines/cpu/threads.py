@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from cellwright import forks
+from cellwright.base import forks
 
 MOST_THREADS = 256
 

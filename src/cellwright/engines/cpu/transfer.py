@@ -13,11 +13,11 @@ import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
-from cellwright.box import Lattice
+from cellwright.base.box import Lattice
+from cellwright.compiler.native.code import BIT, BYTE, WORD, Code, Value
+from cellwright.compiler.native.program import Program
+from cellwright.compiler.native.targets import host_target
 from cellwright.engines.cpu.layout import Indices, Layout
-from cellwright.native.code import BIT, BYTE, WORD, Code, Value
-from cellwright.native.program import Program
-from cellwright.native.targets import host_target
 
 Entry = TypeVar("Entry")
 EIGHT_BITS, EIGHT_STATES = ir.VectorType(BIT, 8), ir.VectorType(BYTE, 8)

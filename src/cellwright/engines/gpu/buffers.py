@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cellwright.box import Box
+from cellwright.base.box import Box
+from cellwright.base.device import shared_device
 from cellwright.cells.base import States
-from cellwright.device import shared_device
 from cellwright.engines.gpu.commands import Buffer
 from cellwright.engines.gpu.dispatch import allocated
 from cellwright.engines.gpu.layout import ChunkLayout, pack, span, unpacked

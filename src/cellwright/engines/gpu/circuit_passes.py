@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from cellwright import circuits
+from cellwright import compiler
+from cellwright.base.grid import Grid
 from cellwright.engines import halo
 from cellwright.engines.gpu.commands import Buffer, Command, Copy, Dispatch, storage, uniform
 from cellwright.engines.gpu.layout import ChunkLayout
 from cellwright.engines.gpu.sources import source, step_source
-from cellwright.grid import Grid
 from cellwright.rules.transition import Transition
 
 
@@ -21,7 +21,7 @@ class CircuitPasses:
     ) -> None:
         self._rule, self._grid, self._chunks = rule, grid, chunks
         self._parity, self._fan_in = parity, fan_in
-        self.rule_words = uniform(words) if (words := circuits.words(rule)) else None
+        self.rule_words = uniform(words) if (words := compiler.words(rule)) else None
 
     def commands(self, depth: int, side: int) -> list[Command]:
         """Take the cells on one side `depth` generations on, to the other."""

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import wgpu
 
-from cellwright.device import compiling, shared_device
+from cellwright.base.device import compiling, shared_device
 from cellwright.engines.gpu.commands import Buffer, Command, Dispatch
 from cellwright.engines.gpu.sources import GROUP_SIZE
 

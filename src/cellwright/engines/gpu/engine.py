@@ -6,11 +6,14 @@ import numpy as np
 import wgpu
 from numpy.typing import NDArray
 
-from cellwright import circuits, device, memory
-from cellwright.box import Box, Lattice
+from cellwright import compiler
+from cellwright.base import device, memory
+from cellwright.base.box import Box, Lattice
+from cellwright.base.errors import OutOfRoom
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.soup import Soup
-from cellwright.circuits.decay import plane_count
+from cellwright.compiler.circuits.decay import plane_count
 from cellwright.engines.base import Counts, Engine
 from cellwright.engines.gpu import spread_passes
 from cellwright.engines.gpu.buffers import ChunkBuffers
@@ -20,8 +23,6 @@ from cellwright.engines.gpu.dispatch import adopted, allocated, pipeline, prepar
 from cellwright.engines.gpu.layout import HISTORY_LENGTH, SURVEY_WORDS
 from cellwright.engines.gpu.plan import plan
 from cellwright.engines.gpu.sources import SURVEY_ROWS, source
-from cellwright.errors import OutOfRoom
-from cellwright.grid import Grid
 from cellwright.rules.transition import Transition
 
 # A card's memory cannot be asked for, but no card holds this much.
@@ -40,7 +41,7 @@ class GpuEngine(Engine):
         super().__init__(rule, grid, threads, parity)
         adapter = device.best_adapter()
         self._planes = plane_count(rule.states)
-        circuit = circuits.suits(rule)
+        circuit = compiler.suits(rule)
         spread_bytes = 0 if circuit else spread_passes.check(rule, grid, binding_bytes())
         least = self.box.volume * self._planes // 4
         refusal = f"{grid} needs {memory.size_text(least)} on {adapter.name}, which has less free"

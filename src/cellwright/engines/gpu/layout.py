@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cellwright.box import Box
+from cellwright.base.box import Box
 from cellwright.cells.base import States
 from cellwright.engines.gpu.commands import Buffer, uniform
 from cellwright.engines.gpu.plan import Chunk

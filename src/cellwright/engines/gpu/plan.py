@@ -3,9 +3,9 @@
 import itertools
 from typing import NamedTuple
 
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
 from cellwright.engines.gpu.sources import WINDOW_WORDS
-from cellwright.errors import CellwrightError
-from cellwright.grid import Grid
 
 # A chunk's population must fit in 32 bits.
 MOST_CHUNK_BYTES = 2**28

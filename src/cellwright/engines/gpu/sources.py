@@ -5,7 +5,8 @@ import functools
 import jinja2
 
 from cellwright.cells.soup import MIX_ROUNDS
-from cellwright.circuits import compile_rule, template, wgsl
+from cellwright.compiler import compile_rule, template
+from cellwright.compiler.emitters import wgsl
 from cellwright.rules.transition import Transition
 
 # These repeat constants of the shaders.

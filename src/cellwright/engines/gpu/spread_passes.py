@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from cellwright.circuits.taps import compile_taps
+from cellwright.base.errors import CellwrightError, OutOfRoom
+from cellwright.base.grid import Grid
+from cellwright.compiler.taps import compile_taps
 from cellwright.engines import halo
 from cellwright.engines.gpu.commands import Buffer, Command, Copy, Dispatch, storage, uniform
 from cellwright.engines.gpu.layout import ChunkLayout
 from cellwright.engines.gpu.sources import source
-from cellwright.errors import CellwrightError, OutOfRoom
-from cellwright.grid import Grid
-from cellwright.rules.ranged import Ranged
+from cellwright.rules.families.ranged import Ranged
+from cellwright.rules.families.table import Tree
 from cellwright.rules.transition import Transition
-from cellwright.rules.tree import Tree
 
 MOST_LOOP_TURNS = 60000  # Mesa 22 silently ends loops a little later
 

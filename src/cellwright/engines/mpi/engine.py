@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from cellwright import ranks
-from cellwright.box import Box, Lattice
+from cellwright.base import ranks
+from cellwright.base.box import Box, Lattice
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.soup import Soup
 from cellwright.engines.base import Builder, Counts, Engine
 from cellwright.engines.mpi.slab import Slab
-from cellwright.errors import CellwrightError
-from cellwright.grid import Grid
-from cellwright.rules.ranged import Ranged
+from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.transition import Transition
 
 _numbers = itertools.count()

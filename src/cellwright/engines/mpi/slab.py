@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from cellwright import ranks
-from cellwright.box import Box, Lattice, negate
+from cellwright.base import ranks
+from cellwright.base.box import Box, Lattice, negate
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.dense import Dense
 from cellwright.cells.soup import Soup
 from cellwright.engines.base import Builder, Counts, Engine, usable_cores
-from cellwright.errors import CellwrightError
-from cellwright.grid import Grid
 from cellwright.rules.transition import Transition
 
 MOST_DEPTH = 64

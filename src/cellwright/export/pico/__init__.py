@@ -4,9 +4,9 @@
 C for the files in `firmware/`, which `toolchain` compiles. `uf2` packs the result.
 """
 
-from cellwright import saving
 from cellwright.export.pico import headers, report, toolchain, uf2
 from cellwright.export.pico.plan import plan_for
+from cellwright.outputs import saving
 from cellwright.scene import Scene
 
 

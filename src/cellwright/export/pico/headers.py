@@ -1,6 +1,7 @@
 """The two C headers that make the firmware run one world."""
 
-from cellwright.circuits import c, compile_rule
+from cellwright.compiler import compile_rule
+from cellwright.compiler.emitters import c
 from cellwright.export.pico.plan import Plan
 
 # Counting 60 generations a second, this many digits last for 500 years.

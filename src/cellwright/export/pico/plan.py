@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from cellwright import circuits
-from cellwright.box import size_text
+from cellwright import compiler
+from cellwright.base.box import size_text
+from cellwright.base.errors import CellwrightError, whole_number
+from cellwright.cells.content import Content
+from cellwright.cells.placement import place
 from cellwright.cells.soup import Soup
-from cellwright.content import Content
-from cellwright.errors import CellwrightError, whole_number
 from cellwright.export.pico.planes import SCREEN_HEIGHT, SCREEN_WIDTH, Planes
-from cellwright.placement import place
 from cellwright.rules.transition import Transition
 from cellwright.scene import Scene
 from cellwright.scene.scene import SOUP_DENSITY
@@ -51,7 +51,7 @@ def plan_for(scene: Scene, pace: int | None, reseed: bool) -> Plan:
 
 
 def _check_kind(content: Content, rule: Transition) -> None:
-    if rule.ndim != 2 or not circuits.suits(rule):
+    if rule.ndim != 2 or not compiler.suits(rule):
         raise CellwrightError(
             f"a Pico runs 2D Life-like, isotropic and Generations rules, and {rule} is not one"
         )

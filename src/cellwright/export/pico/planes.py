@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.circuits.decay import plane_count
-from cellwright.circuits.network import AND_NOT, OR, Builder, Network
-from cellwright.content import Content
+from cellwright.cells.content import Content
+from cellwright.compiler.circuits.decay import plane_count
+from cellwright.compiler.circuits.network import AND_NOT, OR, Builder, Network
 
 SCREEN_WIDTH, SCREEN_HEIGHT = 640, 480
 RAM_BYTES = 264 * 1024

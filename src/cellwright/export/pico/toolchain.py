@@ -8,7 +8,7 @@ import tempfile
 from importlib import resources
 from pathlib import Path
 
-from cellwright.errors import CellwrightError
+from cellwright.base.errors import CellwrightError
 from cellwright.export.pico.elf import Program, read_program
 
 OPTIONS = (

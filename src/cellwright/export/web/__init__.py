@@ -6,10 +6,10 @@ joins that to the modules in `scripts/`, which interpret it.
 
 import os
 
-from cellwright import saving
 from cellwright.export.web import page, poster, scenes
 from cellwright.export.web.archive import Archive
 from cellwright.export.web.fitting import fitted
+from cellwright.outputs import saving
 from cellwright.scene import Scene, presets
 
 OPENING_PRESET = "pyroclastic"

@@ -3,15 +3,15 @@
 import warnings
 from dataclasses import dataclass, replace
 
-from cellwright import circuits
-from cellwright.box import size_text
-from cellwright.circuits.decay import plane_count
-from cellwright.content import Content
+from cellwright import compiler
+from cellwright.base.box import size_text
+from cellwright.base.errors import CellwrightError, OutOfRoom
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content
+from cellwright.cells.placement import place
+from cellwright.compiler.circuits.decay import plane_count
 from cellwright.engines.gpu import spread_passes
 from cellwright.engines.gpu.plan import plan
-from cellwright.errors import CellwrightError, OutOfRoom
-from cellwright.grid import Grid
-from cellwright.placement import place
 from cellwright.rules.transition import Transition
 from cellwright.scene import Scene
 
@@ -64,7 +64,7 @@ def fits(rule: Transition, grid: Grid) -> bool:
     """Whether the world is one chunk, within the limit."""
     if max(grid.shape) > LONGEST_SIDE:
         return False
-    if not circuits.suits(rule):
+    if not compiler.suits(rule):
         try:
             spread_passes.check(rule, grid, BINDING_BYTES)
         except OutOfRoom:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cellwright import circuits
+from cellwright import compiler
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells
-from cellwright.circuits.decay import plane_count
+from cellwright.compiler.circuits.decay import plane_count
 from cellwright.engines.gpu import layout
 from cellwright.engines.gpu.circuit_passes import CircuitPasses
 from cellwright.engines.gpu.commands import Buffer, Command, Copy
@@ -14,7 +15,6 @@ from cellwright.engines.gpu.sources import source
 from cellwright.engines.gpu.spread_passes import SpreadPasses
 from cellwright.export.web.archive import Archive, Json
 from cellwright.export.web.fitting import BINDING_BYTES
-from cellwright.grid import Grid
 from cellwright.rules.transition import Transition
 
 FAN_IN = 2  # a page cannot know its visitor's GPU
@@ -22,7 +22,7 @@ FAN_IN = 2  # a page cannot know its visitor's GPU
 
 def _layout(rule: Transition, grid: Grid) -> tuple[ChunkLayout, int]:
     planes = plane_count(rule.states)
-    [chunk], depth, _ = plan(grid, planes, BINDING_BYTES, False, circuits.suits(rule))
+    [chunk], depth, _ = plan(grid, planes, BINDING_BYTES, False, compiler.suits(rule))
     return ChunkLayout(chunk, grid.box, planes), depth
 
 
@@ -32,7 +32,7 @@ def kernel(rule: Transition, grid: Grid, archive: Archive) -> Json:
     # The page makes these buffers itself, and finds them first in the list.
     numbers = {it: number for number, it in enumerate([chunk.uniform, *chunk.cells])}
     passes: CircuitPasses | SpreadPasses
-    if circuits.suits(rule):
+    if compiler.suits(rule):
         passes = CircuitPasses(rule, grid, [chunk], 0, FAN_IN)
         if passes.rule_words:
             numbers[passes.rule_words] = len(numbers)

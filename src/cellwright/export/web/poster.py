@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from cellwright import device
-from cellwright.box import Lattice
+from cellwright.base import device
+from cellwright.base.box import Lattice
+from cellwright.base.grid import Grid
+from cellwright.cells.content import Content
 from cellwright.cells.dense import Dense
-from cellwright.content import Content
 from cellwright.export.web.fitting import Fitted
-from cellwright.grid import Grid
 from cellwright.render import stills
 from cellwright.render.look import Look
 from cellwright.render.palettes import DEFAULTS

@@ -5,22 +5,22 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from cellwright import circuits
+from cellwright import compiler
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
 from cellwright.cells.soup import MIX_ROUNDS, Soup
-from cellwright.circuits.adjustable import Adjustable
-from cellwright.errors import CellwrightError
+from cellwright.compiler.circuits.adjustable import Adjustable
 from cellwright.export.web import kernels
 from cellwright.export.web.archive import Archive, Json
 from cellwright.export.web.fitting import BINDING_BYTES, LONGEST_SIDE, Fitted, fits
 from cellwright.formats import golly, rle_header
-from cellwright.grid import Grid
 from cellwright.render import director, frame, look, shot, views
 from cellwright.render.palettes import PALETTES, Palette, palette_for
 from cellwright.rules import neighborhoods
+from cellwright.rules.families.table import Tree
+from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.neighborhoods import Neighborhood
 from cellwright.rules.suffix import suffix_text
-from cellwright.rules.totalistic import Totalistic
-from cellwright.rules.tree import Tree
 from cellwright.scene.scene import SOUP_DENSITY
 
 # A page has an adjustable kernel for each of these, and takes the smallest that will do.
@@ -88,7 +88,7 @@ def _scene(world: Fitted, archive: Archive) -> Json:
         "notes": notes_of(world),
         "size": grid.shape[::-1],
         "boundary": grid.boundary,
-        "resizable": grid.plain and circuits.suits(rule),
+        "resizable": grid.plain and compiler.suits(rule),
         "followed": world.was_unbounded,
         "generation": str(content.generation),
         "rule": {

@@ -5,20 +5,20 @@ import math
 
 import numpy as np
 
-from cellwright import memory
-from cellwright.box import Box, Lattice
+from cellwright.base import memory
+from cellwright.base.box import Box, Lattice
+from cellwright.base.grid import Grid
 from cellwright.cells.base import States, occupied_box
+from cellwright.compiler.native import targets
+from cellwright.compiler.native.program import Program
 from cellwright.engines import halo
 from cellwright.engines.cpu.bytes import ranges, trees
 from cellwright.engines.cpu.bytes.rows import SPARE_BYTES, Geometry, module_with
 from cellwright.engines.cpu.compiled import CompiledEngine, Kernel
 from cellwright.engines.cpu.plan import Plan
-from cellwright.grid import Grid
-from cellwright.native import targets
-from cellwright.native.program import Program
-from cellwright.rules.ranged import Ranged
+from cellwright.rules.families.ranged import Ranged
+from cellwright.rules.families.table import Tree
 from cellwright.rules.transition import Transition
-from cellwright.rules.tree import Tree
 
 # Threads meet twice a generation, and must have this many cells each to be worth it.
 CELLS_WORTH_A_THREAD = 2**15

@@ -13,11 +13,11 @@ import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
-from cellwright.box import Point
-from cellwright.circuits.taps import Taps, compile_taps
+from cellwright.base.box import Point
+from cellwright.compiler.native.code import BIT, BYTE, LONG, Value
+from cellwright.compiler.taps import Taps, compile_taps
 from cellwright.engines.cpu.bytes.rows import Rows
-from cellwright.native.code import BIT, BYTE, LONG, Value
-from cellwright.rules.ranged import Ranged, Spans
+from cellwright.rules.families.ranged import Ranged, Spans
 
 Length = TypeVar("Length", int, Value)
 

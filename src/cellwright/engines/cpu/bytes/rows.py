@@ -5,8 +5,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from llvmlite import ir
 
+from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
 from cellwright.engines.cpu.schedule import emit_run
-from cellwright.native.code import BYTE, LONG, WORD, Code, Value
 
 Entry = TypeVar("Entry")
 

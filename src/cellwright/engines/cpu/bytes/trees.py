@@ -7,9 +7,9 @@ import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
+from cellwright.compiler.native.code import BYTE, WORD, Value
 from cellwright.engines.cpu.bytes.rows import Rows
-from cellwright.native.code import BYTE, WORD, Value
-from cellwright.rules.tree import Tree
+from cellwright.rules.families.table import Tree
 
 # Cells walk side by side, so that each one's wait for memory overlaps the others'.
 LANES = 8

@@ -1,0 +1,63 @@
+"""Everything that a file, a Pattern or a paused world holds."""
+
+from dataclasses import dataclass
+
+from cellwright.base.box import Box, Point
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
+from cellwright.cells.base import Cells
+from cellwright.rules.families.totalistic import LIFE
+from cellwright.rules.transition import Transition
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What travels with the cells without affecting them."""
+
+    name: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
+    seed: int | None = None  # of the soup that the cells started from
+
+
+@dataclass(frozen=True)
+class Content:
+    """On a bounded grid, the cells count from its corner and lie within it."""
+
+    cells: Cells
+    grid: Grid
+    rule: Transition | None = None  # None when the source names no rule
+    generation: int = 0
+    notes: Notes = Notes()
+    # What the file called a bounded grid's corner. Made infinite, a world keeps those coordinates.
+    file_corner: Point | None = None
+    has_position: bool = False  # whether the source says where the cells are
+
+    @property
+    def frame(self) -> Box:
+        """The box that `to_numpy` shows."""
+        return self.grid.frame(self.cells.box)
+
+    def rule_or_default(self) -> Transition:
+        """The rule, or Life if there is none and Life can run these cells."""
+        if self.rule is not None:
+            return self.rule
+        if self.grid.ndim == 3:
+            raise CellwrightError("3D cells need a 3D rule, such as 4/4/5/M; none was given")
+        if (top := self.cells.top_state()) >= LIFE.states:
+            raise CellwrightError(
+                f"the cells include state {top}, so they need a rule with more states than Life; "
+                "none was given"
+            )
+        return LIFE
+
+    def check_rule(self, rule: Transition) -> None:
+        """Raise unless `rule` can describe these cells."""
+        if rule.ndim != self.grid.ndim:
+            raise CellwrightError(
+                f"{rule} is a {rule.ndim}D rule, but the cells are {self.grid.ndim}D"
+            )
+        if (top := self.cells.top_state()) >= rule.states:
+            raise CellwrightError(
+                f"the cells include state {top}, but {rule} has only states 0 to {rule.states - 1}"
+            )

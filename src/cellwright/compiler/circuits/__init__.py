@@ -1,0 +1,1 @@
+"""Rules as networks of gates, and the searches that make them small."""

@@ -1,0 +1,1 @@
+"""Gates as LLVM instructions, WGSL or C."""

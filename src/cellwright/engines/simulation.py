@@ -1,0 +1,174 @@
+"""A world in motion: what `World`, the command line and the window all drive."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from cellwright import engines
+from cellwright.base import ranks
+from cellwright.base.box import Box, Point
+from cellwright.base.errors import OutOfRoom, whole_number
+from cellwright.base.interrupts import Uninterrupted
+from cellwright.cells.base import Cells
+from cellwright.cells.content import Content
+from cellwright.cells.packed import Packed
+from cellwright.engines import pasting
+from cellwright.engines.base import Counts, Engine, Outlook
+
+# A run is cut into bursts of about this long, between which it can be stopped and observed.
+BURST_SECONDS = 0.15
+# A huge world is several times faster in bursts of this many generations, which share each trip to
+# memory. Unless a run is in a hurry, its bursts may take this long to reach that.
+DEEP_BURST, MOST_BURST_SECONDS = 24, 1.0
+MOST_BURST_GROWTH = 64
+# The first burst, before any has been timed, is at most this many cell updates.
+FIRST_BURST_UPDATES = 2**22
+MOST_COUNTS_PER_BURST = 2**16
+MOST_PACED = 2**900  # what a float can still multiply
+
+# Called after each burst with its length, which may be 0, and any populations asked for.
+Observer = Callable[[int, Counts | None], None]
+
+
+class Simulation:
+    """Builds no engine until one is needed, so converting a huge sparse file costs nothing."""
+
+    def __init__(
+        self,
+        start: Content,
+        engine: str = "auto",
+        threads: int | None = None,
+        memory: int | None = None,
+    ) -> None:
+        engines.check_name(engine)
+        if engine.startswith("mpi"):  # a script's ranks may each have drawn their own cells
+            start = ranks.leaders(start)
+        self.requested_engine = engine
+        self.threads = None if threads is None else whole_number(threads, "threads", least=1)
+        self.memory = None if memory is None else whole_number(memory, "memory", least=1)
+        self.rule, self.grid = start.rule_or_default(), start.grid
+        self._generation = start.generation  # apart from the engine's hops
+        self._content = replace(start, rule=self.rule)
+        self._engine: Engine | None = None
+        self._burst = self._deep_burst = 0
+        # Rises at every change, so that a live view can tell when someone else made one.
+        self.revision = 0
+
+    @property
+    def generation(self) -> int:
+        return self._generation + (0 if self._engine is None else self._engine.hopped)
+
+    @property
+    def cells(self) -> Cells:
+        """The present cells. They are not a copy, and change with the next step."""
+        return self._content.cells
+
+    @property
+    def engine_name(self) -> str:
+        """The engine in use, or the one that would be."""
+        if self._engine is not None:
+            return self._engine.name
+        return "cpu" if self.requested_engine == "auto" else self.requested_engine.split(":")[0]
+
+    def engine(self) -> Engine:
+        """Start the engine if need be. This is where a job that it cannot do is refused."""
+        if self._engine is None:
+            self._engine = self._start(self._content)
+            self._content = replace(self._content, cells=self._engine)
+        return self._engine
+
+    def _start(self, content: Content) -> Engine:
+        engine = engines.start(content, self.requested_engine, self.threads, self.memory)
+        self._restart_pacing(engine)
+        return engine
+
+    def restore(self, content: Content) -> None:
+        """Become `content`: cells, rule, grid and generation. A refusal changes nothing."""
+        engine = self._start(content)
+        with Uninterrupted():
+            self.rule, self.grid, self._generation = engine.rule, content.grid, content.generation
+            self._engine, self._content = engine, replace(content, cells=engine, rule=engine.rule)
+            self.revision += 1
+
+    def view(self) -> Content:
+        """The present state without a copy, for a writer that is done before the next step."""
+        return replace(self._content, generation=self.generation, cells=self.cells.as_stored())
+
+    def snapshot(self) -> Content:
+        if self._engine is None:
+            cells, frame = self.cells, self.frame()
+            if self.grid.bounded or frame == self._content.frame:
+                return self._content
+            return replace(self._content, cells=Packed.copy_of(cells, frame, self.rule.states))
+        return replace(self._content, generation=self.generation, cells=self._engine.snapshot())
+
+    def frame(self) -> Box:
+        """The grid, or along unbounded axes the pattern's extent."""
+        if self.grid.bounded:
+            return self.grid.box if self._engine is None else self._engine.box
+        return self.grid.frame(self.cells.bounds() or Box.at_origin((0,) * self.grid.ndim))
+
+    def advance(
+        self,
+        generations: int,
+        observer: Observer | None = None,
+        *,
+        count: bool = False,
+        seconds: float = math.inf,
+    ) -> None:
+        """Step. However this ends, the cells are those of `self.generation`.
+
+        It stops short after about `seconds`. Asking for the rest goes on with a jump under way.
+        """
+        engine = self._engine
+        if engine is not None and 0 < generations <= engine.most_hop and observer is None:
+            self.revision += 1
+            engine.hop(generations)
+            return
+        deadline = time.perf_counter() + seconds
+        while generations:
+            engine = self.engine()
+            longest = max(self._burst, self._deep_burst * (seconds > MOST_BURST_SECONDS))
+            wanted = min(generations, longest, MOST_COUNTS_PER_BURST if count else generations)
+            engine.expect(Outlook(generations, count))
+            try:
+                burst = engine.prepare(wanted)
+            except OutOfRoom as error:
+                raise OutOfRoom(f"stopped at generation {self.generation}: {error}") from None
+            counts = np.zeros(burst, np.int64) if count else None
+            with Uninterrupted():
+                if burst:
+                    began = time.perf_counter()
+                    engine.advance(burst, counts)
+                    self._generation += burst
+                    self.revision += 1
+                    self._pace(min(burst, MOST_PACED), time.perf_counter() - began)
+                if observer is not None:
+                    observer(burst, counts)
+            generations -= burst
+            if time.perf_counter() > deadline:
+                break
+
+    def _pace(self, burst: int, seconds: float) -> None:
+        fitting = math.ceil(burst * min(MOST_BURST_GROWTH, BURST_SECONDS / (seconds + 1e-9)))
+        # A short burst is mostly overhead, so it can only argue for longer ones.
+        self._burst = fitting if seconds > BURST_SECONDS else max(self._burst, fitting)
+        self._deep_burst = int(min(DEEP_BURST, burst * MOST_BURST_SECONDS / (seconds + 1e-9)))
+
+    def _restart_pacing(self, engine: Engine) -> None:
+        self._deep_burst = 0
+        self._burst = max(1, min(MOST_BURST_GROWTH, FIRST_BURST_UPDATES // engine.box.volume))
+
+    def paste(self, cells: Cells, frame: Box, at: Point, *, zeros_too: bool) -> None:
+        """Write the `frame` of `cells` with its first corner at `at`."""
+        if self.requested_engine.startswith("mpi"):
+            cells, frame, at = ranks.leaders((cells, frame, at))
+        pasting.check(self.rule, self.grid, cells, Box(at, frame.shape))
+        engine = self.engine()
+        self.revision += 1
+        pasting.paste(engine, cells, frame, at, zeros_too)
+        if not self.grid.bounded:  # it may have grown
+            self._restart_pacing(engine)

@@ -1,0 +1,1 @@
+"""Engines for worlds without edges, and the choice among them."""

@@ -1,0 +1,200 @@
+"""The root of a HashLife world, and how long its next jump should be."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from cellwright.base import memory
+from cellwright.base.box import Box, Lattice, Point
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
+from cellwright.cells.base import Cells, States
+from cellwright.cells.quadtree import editing
+from cellwright.cells.quadtree.building import tree_of
+from cellwright.cells.quadtree.tree import Quadtree, centred_corner
+from cellwright.engines.base import Counts, Engine, Outlook
+from cellwright.engines.unbounded.hashlife import compiling, refusal
+from cellwright.engines.unbounded.hashlife.heap import Heap
+from cellwright.engines.unbounded.hashlife.jumps import Jumper
+from cellwright.engines.unbounded.hashlife.leaf_step import leaf_format
+from cellwright.rules.transition import Transition
+
+SECONDS_AT_A_TIME = 0.1
+# The default budget is this share of the memory that is free.
+BUDGET_SHARE = 0.4
+# Jumps lengthen, so that an interruption loses about as much as it keeps. Those quicker than the
+# first time grow by the first factor. Those slower than the second stop growing, if that is free.
+QUICK_SECONDS, SLOW_SECONDS, QUICK_GROWTH = 0.02, 3.0, 16
+FIRST_JUMP = 64
+# Only a regular pattern gets this far. Its jumps cost by their digits, so those double from here.
+REGULAR_JUMP = 2**128
+# `write` recurses in Python, so it suits only small boxes and shallow trees.
+MOST_WRITTEN_CELLS, MOST_WRITTEN_LEVELS = 2**16, 100
+
+
+class HashLifeEngine(Engine):
+    name = "hashlife"
+
+    def __init__(self, rule: Transition, grid: Grid, threads: int, parity: int) -> None:
+        if reason := refusal(rule, grid):
+            raise CellwrightError(f"hashlife cannot run {reason}; use the cpu engine")
+        self.rule, self.grid, self.threads, self.parity = rule, grid, threads, parity
+        compiling.load()
+        self.heap = Heap(leaf_format(rule), int(BUDGET_SHARE * memory.available()))
+        self._jumper = Jumper(rule, self.heap)
+        self._set_root(0, self.heap.format.level + 3)
+        self._longest, self._seconds, self._previous_seconds = FIRST_JUMP, 0.0, 0.0
+        self._outlook = Outlook(0, counting=False)
+
+    def _set_root(self, root: int, level: int) -> None:
+        # In this order, an interruption cannot leave a tree or a jump that belongs to another root.
+        self._tree: Quadtree | None = None
+        self._jumper.generations = 0
+        self._root, self._level = root, level
+
+    @property
+    def box(self) -> Box:  # type: ignore[override]
+        return Box(centred_corner(self._level), (1 << self._level,) * 2)
+
+    def limit_memory(self, budget: int) -> None:
+        self.heap.budget = budget
+
+    def load(self, cells: Cells) -> None:
+        tree = tree_of(cells, self.heap.format)
+        self._reserve(sum(map(len, tree.levels)), len(tree.leaves), self._root, self._level)
+        self._set_root(self.heap.add_tree(tree), tree.level)
+
+    def snapshot(self) -> Quadtree:
+        if self._tree is None:
+            self._tree = self.heap.tree(self._root, self._level)
+        return self._tree
+
+    def as_stored(self) -> Cells:
+        return self.snapshot()
+
+    def read_inside(self, box: Box) -> States:
+        return self.snapshot().read_inside(box)
+
+    def sample(self, lattice: Lattice) -> States:
+        return self.snapshot().sample(lattice)
+
+    def pieces(self) -> Iterator[tuple[Box, States]]:
+        return self.snapshot().pieces()
+
+    def population(self) -> int:
+        return self.snapshot().population()
+
+    def top_state(self) -> int:
+        return self.snapshot().top_state()
+
+    def bounds(self) -> Box | None:
+        return self.snapshot().bounds()
+
+    def make_room(self, box: Box) -> None:
+        while not self.box.contains(box):
+            self._set_root(self._enlarged(self._root, self._level), self._level + 1)
+
+    def _reserve(self, nodes: int, leaves: int, root: int, level: int) -> None:
+        self._jumper.generations = 0  # a collection would pull its nodes from under it
+        self.heap.make_room(nodes, leaves, [self._root, root], max(level, self._level))
+
+    def _enlarged(self, root: int, level: int) -> int:
+        self._reserve(5, 0, root, level)
+        nw, ne, sw, se = self.heap.children(root)
+        quarters = self.heap.join([[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]])
+        return int(self.heap.join(quarters)[0])
+
+    def paste_whole(self, cells: Cells, blank: Box | None) -> bool:
+        small = cells.box.union(blank).volume <= MOST_WRITTEN_CELLS
+        if small and self._level <= MOST_WRITTEN_LEVELS:
+            return False
+        tree = self.snapshot() if blank is None else editing.cleared(self.snapshot(), blank)
+        self.load(editing.overlaid(tree, cells))
+        return True
+
+    def write(self, box: Box, states: States) -> None:
+        format = self.heap.format
+        leaves = (box.shape[0] // format.side + 2) * (box.shape[1] // format.side + 2)
+        self._reserve(2 * leaves + 4 * self._level, leaves, self._root, self._level)
+
+        def written(node: int, square: Box) -> int:
+            if not (inside := box.overlap(square)).volume:
+                return node
+            if square.shape[0] == format.side:
+                cells = format.decode(self.heap.leaves(np.array([node])))
+                cells[0][inside.within(square)] = states[inside.within(box)]
+                return int(self.heap.add_leaves(format.encode(cells))[0])
+            children = map(written, self.heap.children(node), _quarters(square))
+            return int(self.heap.join([list(children)])[0])
+
+        self._set_root(written(self._root, self.box), self._level)
+
+    def expect(self, outlook: Outlook) -> None:
+        self._outlook = outlook
+
+    def prepare(self, generations: int) -> int:
+        """Works on a jump for a moment. It returns 0 until that is finished."""
+        # A cell has at most nine descendants, so the count that follows is sure to fit.
+        if self._outlook.counting and self._level > 29 and 9 * self.population() >= 2**63:
+            raise CellwrightError("the population is too large for a list of 64-bit counts")
+        most = 1 if self._outlook.counting else max(generations, self._outlook.generations)
+        if not 0 < self._jumper.generations <= most:
+            self._begin(min(most, self._longest) if self._root else most)
+        began = time.monotonic()
+        while (result := self._jumper.work(self._root)) is None:
+            if time.monotonic() > began + SECONDS_AT_A_TIME:
+                break
+        self._seconds += time.monotonic() - began
+        if result is None:
+            return 0
+        self._result = result
+        return self._jumper.generations
+
+    def _begin(self, generations: int) -> None:
+        root, level = self._root, self._level
+        # Cells lie in the middle quarter and move an eighth at most, so the result holds them all.
+        least = max(self.heap.format.level + 3, (generations - 1).bit_length() + 3)
+        while level > least and self._is_hollow(root, 3):
+            self._reserve(1, 0, root, level)
+            root, level = (
+                int(self.heap.join([self._middle(self.heap.children(root))])[0]),
+                level - 1,
+            )
+        while level < least or not self._is_hollow(root, 2):
+            root, level = self._enlarged(root, level), level + 1
+        self._jumper.begin(root, level, generations)
+        self._result_level, self._seconds = level - 1, 0.0
+
+    def _middle(self, quarters: list[int]) -> list[int]:
+        return [self.heap.children(node)[3 - index] for index, node in enumerate(quarters)]
+
+    def _is_hollow(self, root: int, rings: int) -> bool:
+        """Whether all cells lie within the middle 1/2^rings of the root's side."""
+        quarters = self.heap.children(root)
+        for _ in range(rings):
+            for index, node in enumerate(quarters):
+                children = self.heap.children(node)
+                if any(children[: 3 - index] + children[4 - index :]):
+                    return False
+            quarters = self._middle(quarters)
+        return True
+
+    def advance(self, generations: int, counts: Counts | None = None) -> None:
+        self._set_root(self._result, self._result_level)
+        if generations == self._longest >= REGULAR_JUMP:
+            self._longest **= 2
+        elif generations == self._longest:
+            in_proportion = self._seconds > max(SLOW_SECONDS, 1.7 * self._previous_seconds)
+            self._longest *= (
+                QUICK_GROWTH if self._seconds < QUICK_SECONDS else 1 if in_proportion else 2
+            )
+            self._previous_seconds = self._previous_seconds if in_proportion else self._seconds
+        if counts is not None:
+            counts[0] = self.population()
+
+
+def _quarters(square: Box) -> list[Box]:
+    half = square.shape[0] // 2
+    offsets: list[Point] = [(0, 0), (0, half), (half, 0), (half, half)]
+    return [Box(square.start, (half, half)).moved(offset) for offset in offsets]

@@ -1,0 +1,1 @@
+"""Files that a run leaves behind: worlds, pictures and movies."""

@@ -1,0 +1,1 @@
+"""The kinds of rule. Every notation is read into one of them."""

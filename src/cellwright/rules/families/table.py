@@ -1,0 +1,68 @@
+"""Rules of any number of states, as a decision tree: Golly's tables and trees, and functions."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cellwright.base.box import Point
+from cellwright.rules.transition import Transition
+
+Color = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Tree(Transition):
+    """Start at the last node. For each offset in turn, follow the branch for that cell's state.
+
+    A branch is the number of a node, except that the last one followed is the next state.
+    """
+
+    name: str
+    states: int
+    offsets: tuple[Point, ...]  # (y, x), each -1, 0 or 1; the cell itself is among them
+    branches: bytes = field(repr=False)  # little-endian 32-bit numbers, `states` for each node
+    colors: tuple[Color | None, ...] = field(default=(), compare=False)  # by state, where given
+    on_hexagons: bool = False
+
+    @property
+    def ndim(self) -> int:
+        return 2
+
+    @property
+    def nodes(self) -> NDArray[np.uint32]:
+        return np.frombuffer(self.branches, "<u4").reshape(-1, self.states)
+
+    @property
+    def fills_the_void(self) -> bool:
+        return self._among(0) != 0
+
+    @property
+    def survives_the_crowd(self) -> bool:
+        return self._among(1) == 1
+
+    @property
+    def background_period(self) -> int:
+        return 0  # Golly stores a table's states as they are
+
+    @property
+    def decays(self) -> bool:
+        return False
+
+    @property
+    def odd_states_live(self) -> bool:
+        return self.name.lower().endswith(("history", "super"))
+
+    @property
+    def hexagonal(self) -> bool:
+        return self.on_hexagons
+
+    def _among(self, state: int) -> int:
+        """The next state of a cell whose whole neighbourhood is in one state."""
+        node = len(self.nodes) - 1
+        for _ in self.offsets:
+            node = int(self.nodes[node, state])
+        return node
+
+    def __str__(self) -> str:
+        return self.name

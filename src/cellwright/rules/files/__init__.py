@@ -1,0 +1,1 @@
+"""Golly's .rule files: their sections, and where they are looked for."""
