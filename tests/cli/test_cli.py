@@ -14,7 +14,7 @@ from cellwright.cli import commands, main
 from cellwright.cli.progress import pace_text
 from cellwright.scene import Scene
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
 
 

@@ -17,7 +17,7 @@ from cellwright.engines.unbounded import boiling, choice
 from cellwright.engines.unbounded.hashlife import heap
 
 GLIDER = cw.parse("bo$2bo$3o!")
-GUN = Path(__file__).parents[1] / "examples" / "gosper-gun.rle"
+GUN = Path(__file__).parents[2] / "examples" / "gosper-gun.rle"
 OTHER_FAMILIES = ["B34-aq/S234q", "B2/S34H", "W30", "2-a/3i/5", "WireWorld", "B01245/S0125678"]
 
 

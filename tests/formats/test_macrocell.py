@@ -13,7 +13,7 @@ import cellwright as cw
 from cellwright.base import memory
 from cellwright.formats import macrocell_nodes
 
-GUN = Path(__file__).parents[1] / "examples" / "gosper-gun.rle"
+GUN = Path(__file__).parents[2] / "examples" / "gosper-gun.rle"
 GLIDER = "[M2]\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1\n"
 
 

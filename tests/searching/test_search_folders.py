@@ -24,7 +24,7 @@ MPIEXEC = Path(sys.executable).with_name("mpiexec")
 needs_mpi = pytest.mark.skipif(not MPIEXEC.exists(), reason="needs the mpi extra")
 
 # A search in format 1, stopped halfway, and its unbroken table. Every release must finish it.
-STORED = Path(__file__).parent / "fixtures" / "search"
+STORED = Path(__file__).parents[1] / "fixtures" / "search"
 STORED_OPTIONS = {"rules": ["B3/S23"], "count": 7, "states": 2, "shape": "64x64", "gallery": 0}
 
 

@@ -14,7 +14,7 @@ import cellwright as cw
 from cellwright.cli import main
 from cellwright.engines.reference import ReferenceEngine
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 RED, SHOWN = "\x1b[31m", r"\x1b[31m"
 # A word in single quotes, after an option or a command.
 SINGLE_QUOTED = re.compile(
