@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from benchmarks import suites
-from cellwright import engines
 from cellwright.compiler.native.targets import host_target
+from cellwright.engines.base import Limits
 
 SUITES = [it.name for it in pkgutil.iter_modules(suites.__path__) if "_" not in it.name]
 
@@ -28,7 +28,7 @@ def processor() -> str:
 @click.argument("names", nargs=-1, type=click.Choice(SUITES))
 def main(names: tuple[str, ...]) -> None:
     """Run the named suites, or all of them. Rates are cell updates a second."""
-    print(f"processor: {processor()}, {engines.usable_cores()} cores, {host_target().name}")
+    print(f"processor: {processor()}, {Limits().threads} cores, {host_target().name}")
     for name in names or SUITES:
         print(f"\n{name}", flush=True)
         # A suite starts afresh: on Linux, even a child's peak memory includes its parent's.

@@ -8,12 +8,13 @@ from llvmlite import ir
 
 import cellwright as cw
 from benchmarks.measuring import best_seconds
-from cellwright import compiler, engines
+from cellwright import compiler
 from cellwright.compiler.circuits.network import PARITY, XOR
 from cellwright.compiler.emitters.llvm import emitter
 from cellwright.compiler.native.code import LONG, Code
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import host_target
+from cellwright.engines.base import Limits
 
 CHAINS = 12  # independent, so that no gate waits for another
 TURNS = 10**8
@@ -22,7 +23,7 @@ TURNS = 10**8
 @functools.cache
 def gate_rate() -> float:
     """Whole-vector gates a second on all cores, from a loop that does nothing else."""
-    target, cores = host_target(), engines.usable_cores()
+    target, cores = host_target(), Limits().threads
     code = Code(module := ir.Module(), "gates", 1)
     [address], vector = code.parameters, ir.VectorType(LONG, target.vector_bits // 64)
     gate, table = emitter(code, vector, target.fan_in), PARITY if target.fan_in == 3 else XOR
@@ -43,7 +44,7 @@ def gate_rate() -> float:
 def share(rule: str, rate: float) -> str:
     """How near a rate of cell updates comes to what the rule's circuit allows."""
     transition, target = cw.Rule(rule)._transition, host_target()
-    if not compiler.suits(transition):
+    if not compiler.has_circuit(transition):
         return ""
     gates = compiler.compile_rule(transition, target.fan_in).gates
     return (

@@ -3,6 +3,7 @@
 from cellwright.analysis.census import census
 from cellwright.analysis.identity import identify
 from cellwright.base.errors import CellwrightError
+from cellwright.base.pickles import _blank as _blank
 from cellwright.pattern import Pattern, load, parse, soup
 from cellwright.rules import Rule
 from cellwright.searching.api import search

@@ -12,6 +12,7 @@ from cellwright import formats
 from cellwright.base.box import Box, size_text, subtract
 from cellwright.base.errors import CellwrightError, number_text, whole_number, whole_numbers
 from cellwright.base.grid import Grid
+from cellwright.base.pickles import Stored
 from cellwright.cells.content import Content, Notes
 from cellwright.cells.dense import checked_copy
 from cellwright.cells.placement import grid_under, place
@@ -27,7 +28,7 @@ from cellwright.scene import Scene
 HASHED_SIDE = 64
 
 
-class Pattern:
+class Pattern(Stored):
     """Immutable cells, with a rule, a position, a generation and a grid.
 
     The array is copied, blank margin and all, with its first corner at `position` on the infinite
@@ -183,8 +184,11 @@ class Pattern:
             self._hash = hash(facts)
         return self._hash
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._content,)
+    def __getstate__(self) -> Content:
+        return self._content
+
+    def __setstate__(self, content: Content) -> None:
+        self._content, self._hash = content, None
 
     def __repr__(self) -> str:
         content = self._content
@@ -200,6 +204,7 @@ class Pattern:
 
 
 def _restore(content: Content) -> Pattern:
+    """The first release's pickles call this."""
     return Pattern._of(content)
 
 

@@ -12,6 +12,7 @@ from cellwright.base import forks
 from cellwright.base.errors import CellwrightError, whole_number, whole_numbers
 from cellwright.base.grid import Grid
 from cellwright.base.memory import require
+from cellwright.base.pickles import Stored
 from cellwright.cells.content import Content
 from cellwright.cells.dense import checked_copy
 from cellwright.cells.placement import place
@@ -41,7 +42,7 @@ def _in_turn(method: Method) -> Method:
     return cast(Method, locked)
 
 
-class World:
+class World(Stored):
     """Cells, a rule and a grid, advanced by an engine.
 
     `source` is a Pattern, or an array, which is copied and whose edges wrap. `rule`, `shape` and
@@ -224,14 +225,12 @@ class World:
         return viewer.thumbnail(self._simulation)
 
     @_in_turn
-    def __reduce__(self) -> tuple[Any, ...]:
-        simulation = self._simulation
-        return _restore, (
-            simulation.snapshot(),
-            simulation.requested_engine,
-            simulation.threads,
-            simulation.memory,
-        )
+    def __getstate__(self) -> tuple[Any, ...]:
+        run = self._simulation
+        return run.snapshot(), run.requested_engine, run.threads, run.memory
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._turns, self._simulation = forks.Turns(), Simulation(*state)
 
     def __repr__(self) -> str:
         simulation = self._simulation
@@ -239,4 +238,5 @@ class World:
 
 
 def _restore(content: Content, engine: str, threads: int | None, memory: int | None) -> World:
+    """The first release's pickles call this."""
     return World(Pattern._of(content), engine=engine, threads=threads, memory=memory)

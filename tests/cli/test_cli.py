@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 import cellwright as cw
-from cellwright import engines
 from cellwright.cli import commands, main
 from cellwright.cli.progress import pace_text
+from cellwright.engines.base import Limits
 from cellwright.scene import Scene
 
 ROOT = Path(__file__).parents[2]
@@ -258,7 +258,7 @@ def test_doctor_tries_every_engine(capsys):
     lines = {line[:18].strip(): line[18:] for line in capsys.readouterr().out.splitlines()}
     assert lines["reference engine"] == lines["cpu engine"] == lines["hashlife engine"] == "ok"
     assert lines["gpu engine"] == "ok" or "no GPU driver" in lines["gpu engine"]
-    assert lines["cores"] == f"{engines.usable_cores()} usable"
+    assert lines["cores"] == f"{Limits().threads} usable"
     assert f"numpy {np.__version__}" in lines["libraries"]
 
 

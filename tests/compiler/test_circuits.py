@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from worlds import random_cells, rules_2d, rules_3d
 
 import cellwright as cw
-from cellwright.compiler import calls_for_haste, compile_rule
+from cellwright.compiler import compile_rule, favours_quick_compile
 from cellwright.compiler.circuits import lookup
 from cellwright.compiler.circuits.circuit import STAGE_AXES
 from cellwright.compiler.circuits.decay import decay_network
@@ -106,8 +106,8 @@ def fates_of(stages):
 def test_any_function_of_nine_cells_compiles(seed, density, fan_in):
     rows = np.flatnonzero(np.random.default_rng(seed).random(512) < density).tolist()
     fates = sum(1 << row for row in rows)
-    for hasty in (True, False):
-        stages = lookup.stages(Lookup("", fates), fan_in, hasty)
+    for quickly in (True, False):
+        stages = lookup.circuit(Lookup("", fates), fan_in, quickly).stages
         assert fates_of(stages) == fates
         assert all(len(gate.operands) <= fan_in for stage in stages for gate in stage.gates)
         assert stages[0].outputs  # WGSL and C have no empty arrays
@@ -126,7 +126,7 @@ def test_lookup_rules_are_small_and_always_compile_alike(rule, fan_in, most):
 @pytest.mark.parametrize("rule", ["B3/S2-i34q", "B2-a/S12/4", "B01e/S2-a"])
 def test_a_world_large_enough_for_rewiring_gives_the_same_cells(rule):
     cells = random_cells((1024, 1031), rule, density=0.4)
-    assert not calls_for_haste(cw.Rule(rule)._transition, cells.size)
+    assert not favours_quick_compile(cw.Rule(rule)._transition, cells.size)
     fast, slow = (cw.World(cells, rule, engine=engine) for engine in ("cpu", "reference"))
     fast.step(3)
     slow.step(3)

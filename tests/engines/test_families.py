@@ -15,8 +15,9 @@ from cellwright.engines.simulation import Simulation
 from cellwright.rules import neighborhoods, parse_rule
 from cellwright.rules.families.lookup import Lookup
 from cellwright.rules.families.ranged import Ranged
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.rules.families.totalistic import Totalistic
+from cellwright.rules.tilings import TRIANGLES
 
 seeds = st.integers(0, 2**32 - 1)
 sides = st.sampled_from([1, 2, 5, 8, 31, 32, 33, 70, 97, 130])
@@ -38,7 +39,7 @@ def tree(seed, states, offsets=MOORE_AND_CENTRE):
         levels.append(low + random.integers(0, count, (3, states)))
         levels[-1][0, 0] = low
     branches = np.concatenate(levels)[:-2].astype("<u4").tobytes()
-    return Tree(f"tree {seed}", states, offsets, branches)
+    return Table(f"tree {seed}", states, offsets, branches)
 
 
 def weights_of(shape, reach, seed=0):
@@ -152,8 +153,24 @@ def test_large_neighbourhoods(fast_engine, shape, reach, states):
     "grid", [Grid((10, 35), "dead"), Grid((12, 34), "wrap"), UNBOUNDED[0]], ids=str
 )
 def test_triangles_and_state_values(fast_engine, grid):
-    assert_agrees(fast_engine, ranged("random", 2, triangular=True), grid, steps=[40])
+    assert_agrees(fast_engine, ranged("random", 2, tiling=TRIANGLES), grid, steps=[40])
     assert_agrees(fast_engine, ranged("random", 2, 4, state_values=(0, 1, 3, 2)), grid)
+
+
+@pytest.mark.parametrize("corner", [(0, 0), (0, 1), (1, 0), (3, 5)])
+@pytest.mark.parametrize(
+    "rule", [ranged("random", 2, tiling=TRIANGLES), lookup(3, 3, (0, 0))], ids=str
+)
+def test_an_infinite_world_is_a_large_bounded_one(engine, rule, corner):
+    """On the infinite grid every dense engine shares one wrapper, whose faults would cancel."""
+    start = Dense(np.random.default_rng(1).integers(0, 2, (7, 8), np.uint8))
+    cells, grid = start.moved((100 + corner[0], 100 + corner[1])), Grid((210, 210), "dead")
+    bounded = Simulation(Content(cells, grid, rule), "reference")
+    infinite = Simulation(Content(cells, Grid.infinite(2), rule), engine)
+    for simulation in (bounded, infinite):
+        simulation.advance(45)
+    assert infinite.cells.population() == bounded.cells.population() > 0
+    np.testing.assert_array_equal(infinite.cells.read(grid.box), bounded.cells.read(grid.box))
 
 
 @pytest.mark.parametrize("shape", ["square", "diamond"])

@@ -13,8 +13,9 @@ from worlds import random_cells, rules_2d
 
 import cellwright as cw
 from cellwright.compiler.native import targets
-from cellwright.engines.unbounded import boiling, choice
+from cellwright.engines.unbounded import choice, growing, hashlife
 from cellwright.engines.unbounded.hashlife import heap
+from cellwright.engines.unbounded.survey import Cost, Surveyor
 
 GLIDER = cw.parse("bo$2bo$3o!")
 GUN = Path(__file__).parents[2] / "examples" / "gosper-gun.rle"
@@ -133,10 +134,10 @@ def test_auto_keeps_far_apart_cells_in_a_tree():
 
 
 def test_auto_moves_back_and_forth_without_changing_a_cell(monkeypatch):
-    for name in ("LEAST_ALLOWANCE", "ALLOWANCE_SHARE", "COPYING_A_CELL"):
+    for name in ("LEAST_ALLOWANCE", "ALLOWANCE_SHARE", "LEAST_JUMP"):
         monkeypatch.setattr(choice, name, 0)
-    monkeypatch.setattr(choice, "LOADING_HASHLIFE", (0, 0))
-    monkeypatch.setattr(choice, "STEPPING_A_CELL", {"circuit": 1e-30})
+    monkeypatch.setattr(hashlife, "cost", lambda *_: Cost(None, 0, 1e-9))
+    monkeypatch.setattr(growing, "cost", lambda *_: Cost(1e-30, 0, 0))
     (world, expected), used = pair("B3/S23", engine="auto"), []
     for _ in range(20):
         world.step(7)
@@ -156,11 +157,11 @@ def test_auto_does_not_expand_a_large_tree_for_a_slow_start(monkeypatch, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("rule", "boils"), [("B34/S34", True), ("B3/S012345678", False), ("B3/S23", False)]
+    ("rule", "chaotic"), [("B34/S34", True), ("B3/S012345678", False), ("B3/S23", False)]
 )
-def test_only_lasting_random_change_counts_as_boiling(rule, boils):
-    world, watcher = cw.World(cw.soup((200, 200), seed=1), rule), boiling.Watcher()
-    for seconds in (0, 1):
-        world.step(3001)
-        verdict = watcher.is_boiling(world._simulation.cells, seconds)
-    assert verdict == boils
+def test_only_lasting_random_change_counts_as_chaos(rule, chaotic):
+    world, surveyor = cw.World(cw.soup((200, 200), seed=1), rule), Surveyor()
+    for generations in (3000, 12):
+        world.step(generations)
+        survey = surveyor.look(world._simulation.engine())
+    assert survey.chaotic == chaotic

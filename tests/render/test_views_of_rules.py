@@ -12,7 +12,7 @@ from worlds import random_cells
 import cellwright as cw
 from cellwright.render import pictures, software
 from cellwright.render.palettes import palette_for
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 
 HEXAGONAL, ROW = "B2/S34H", math.sqrt(3) / 2
 WIREWORLD = [(48, 48, 48), (0, 128, 255), (255, 255, 255), (255, 128, 0)]
@@ -126,7 +126,7 @@ def test_a_tables_cubes_are_all_as_tall():
 
 
 def test_states_that_a_table_leaves_uncoloured_are_told_apart():
-    tree = Tree("Many", 12, ((0, 0),), bytes(48), colors=(None, None, (1, 2, 99)))
+    tree = Table("Many", 12, ((0, 0),), bytes(48), colors=(None, None, (1, 2, 99)))
     colors = palette_for(None, "flat").suited_to(tree).table(12)[:12].astype(int)
     assert colors[:3].tolist() == [[0, 0, 0], [255, 255, 255], [1, 2, 99]]
     assert min(np.abs(a - b).max() for a, b in itertools.combinations(colors, 2)) > 40

@@ -53,7 +53,8 @@ def test_ranks_give_the_same_table(tmp_path, unbroken, ranks):
 def test_every_rank_of_a_script_gets_the_findings_or_the_refusal(tmp_path):
     (tmp_path / "rules.txt").write_text("B3/S23")
     script = (  # the list is on the leader's machine alone
-        "import cellwright as cw\nrules = 'rules.txt' if cw.ranks.is_leader() else 'missing.txt'\n"
+        "import cellwright as cw\n"
+        "rules = 'rules.txt' if cw.base.ranks.is_leader() else 'missing.txt'\n"
         f"found = cw.search('out', rules=rules, seed=1, **{TINY})\n"
         f"try: cw.search('out', rules=rules, seed=2, **{TINY})\n"
         "except cw.CellwrightError as error: print(f'{len(found)}:{\"seed 1\" in str(error)};')"

@@ -14,6 +14,7 @@ from cellwright.analysis.identity import own_simulation
 from cellwright.analysis.names import name_of
 from cellwright.analysis.separation import Objects, separate
 from cellwright.base.errors import CellwrightError, whole_number
+from cellwright.base.pickles import Stored
 from cellwright.cells.symmetry import same_cells
 from cellwright.engines.base import Counts
 from cellwright.engines.simulation import Simulation
@@ -40,7 +41,7 @@ class TooLarge(Unsettled):
     """It has too many cells, or they lie too far apart."""
 
 
-class Census(Mapping[str, int]):
+class Census(Stored, Mapping[str, int]):
     """The number of objects with each apgcode, commonest first.
 
     `names` has the common name of each code that has one. Printing a census gives a table.

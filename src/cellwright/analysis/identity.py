@@ -9,6 +9,7 @@ from cellwright.analysis.history import sibling
 from cellwright.analysis.names import name_of
 from cellwright.analysis.speed import speed_text
 from cellwright.base.errors import whole_number
+from cellwright.base.pickles import Stored
 from cellwright.engines.simulation import Simulation
 from cellwright.pattern import Pattern
 from cellwright.world import World
@@ -17,7 +18,7 @@ Kind = Literal["still life", "oscillator", "spaceship", "dies", "unknown"]
 
 
 @dataclass(frozen=True)
-class Identity:
+class Identity(Stored):
     """What `identify` found. A value that does not apply is None.
 
     `displacement` is per period, in NumPy's axis order. `settles_at` is the first generation of the

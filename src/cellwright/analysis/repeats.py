@@ -14,27 +14,22 @@ from cellwright.cells.base import Cells, States
 from cellwright.cells.content import Content
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.symmetry import same_cells
-from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.transition import Transition
 
 # Of a polynomial hash. The base is odd, so it has negative powers too.
 BASE, MODULUS = 0x9E3779B97F4A7C15, 2**64
 
 
-def is_triangular(rule: Transition) -> bool:
-    return isinstance(rule, Ranged) and rule.triangular
-
-
 class Likeness:
     """Three tests, from cheap to exact. Generations that are alike pass all of them."""
 
     def __init__(self, rule: Transition, grid: Grid) -> None:
-        self.grid, self._triangular = grid, is_triangular(rule)
+        self.grid, self._tiling = grid, rule.tiling
         # The seam of an odd side joins triangles that point the same way, so it cannot move.
         self._rings = [
             axis
             for axis, side in enumerate(grid.shape)
-            if side and grid.plain and not grid.walled and not (self._triangular and side % 2)
+            if side and grid.plain and not grid.walled and self._tiling.allows((side,))
         ]
         # A flashing background is part of the state wherever the cells themselves do not show it.
         hidden = not grid.bounded or grid.boundary == "background"
@@ -71,16 +66,15 @@ class Likeness:
             return None
         old, new = self._frame(before.cells), self._frame(after.cells)
         moved = subtract(new.start, old.start)
-        upside_down = self._triangular and sum(moved) % 2 == 1
-        if not upside_down and same_cells(before.cells.moved(moved), after.cells):
+        if self._tiling.allows(moved) and same_cells(before.cells.moved(moved), after.cells):
             return moved
         if not self._rings:
             return None
         memory.require(4 * old.volume, f"comparing two generations of {self.grid}")
         first, second = before.cells.read(old), after.cells.read(new)
         turns = self._turns(first, second)
-        if self._triangular:
-            turns = turns[turns.sum(axis=1) % 2 == upside_down]
+        period = self._tiling.period
+        turns = turns[(turns.sum(axis=1) + sum(moved) % period) % period == 0]
         turn = _shortest_that_fits(turns, first, second)
         return None if turn is None else add(moved, turn)
 

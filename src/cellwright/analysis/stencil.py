@@ -8,19 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.analysis.repeats import is_triangular
-from cellwright.base.grid import Grid
-from cellwright.engines import reference
-from cellwright.rules.families.ranged import Ranged
+from cellwright import compiler
+from cellwright.base.anchor import Anchor
+from cellwright.rules.families.ranged import Ranged, within
+from cellwright.rules.surroundings import Surroundings
 from cellwright.rules.transition import Transition
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
-# Matrices that act on a row (y, x).
 TRANSPOSITION = np.array([[0, 1], [1, 0]])
-QUARTER_TURN = np.array([[0, 1], [-1, 0]])
-SIXTH_TURN = np.array([[1, 1], [-1, 0]])  # of hexagons, which touch to the NW and SE
 
 
 @dataclass(frozen=True)
@@ -48,16 +45,17 @@ def refusal(rule: Transition) -> str:
         return f"{rule} is a 3D rule"
     if rule.states != 2:
         return f"{rule} has {rule.states} states"
-    if is_triangular(rule):
-        return f"{rule} is on triangles, and an apgcode cannot say which way they point"
+    if rule.tiling.period > 1:
+        return f"{rule} is on {rule.tiling.name}, and an apgcode cannot say which way they point"
     if rule.fills_the_void and not rule.background_period:
         return f"{rule} is a table that fills empty space"
-    return ""
+    return "" if compiler.method_of(rule) else f"objects are not named under {rule.family}"
 
 
 @functools.lru_cache(64)
 def stencil_of(rule: Transition) -> Stencil:
-    return _summed(rule) if isinstance(rule, Ranged) else _tabulated(rule)
+    form = rule.compiled_as
+    return _summed(form) if isinstance(form, Ranged) else _tabulated(form)
 
 
 def _summed(rule: Ranged) -> Stencil:
@@ -70,7 +68,7 @@ def _summed(rule: Ranged) -> Stencil:
 
     def fate(totals: Numbers) -> Flags:
         count = least + (alive - dead) * (totals >> 1)
-        survives, born = (reference.within(count, spans) for spans in (rule.survival, rule.birth))
+        survives, born = (within(count, spans) for spans in (rule.survival, rule.birth))
         return np.where(totals & 1, survives, born)
 
     return Stencil(rule, places - rule.reach, weights, fate)
@@ -83,7 +81,7 @@ def _tabulated(rule: Transition) -> Stencil:
     cells = np.zeros((3, 3 * 512), np.uint8)
     for (y, x), weight in zip(offsets, weights, strict=True):
         cells[1 + y, 1 + x :: 3] = (totals & weight) != 0
-    table = reference.next_generation(cells, rule, Grid(cells.shape, "dead"), 0)[1, 1::3] == 1
+    table = rule.next_states(Surroundings(np.pad(cells, 1), 1, Anchor(0, (0, 0))))[1, 1::3] == 1
     used = [weight == 1 or (table != table[totals ^ weight]).any() for weight in weights]
     return Stencil(rule, offsets[used], weights[used], table.__getitem__)
 
@@ -91,8 +89,7 @@ def _tabulated(rule: Transition) -> Stencil:
 @functools.lru_cache(64)
 def symmetries(rule: Transition) -> list[Numbers]:
     """Those rotations and reflections of the rule's tiling that make no difference to it."""
-    turn, count = (SIXTH_TURN, 6) if rule.hexagonal else (QUARTER_TURN, 4)
-    turns = [np.linalg.matrix_power(turn, power) for power in range(count)]
+    turns = [np.linalg.matrix_power(rule.tiling.turn, power) for power in range(rule.tiling.turns)]
     every = [*turns, *(matrix @ TRANSPOSITION for matrix in turns)]
     return [matrix for matrix in every if _respects(stencil_of(rule), matrix)]
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from cellwright.base.pickles import Stored
+
 Point = tuple[int, ...]
 
 # Big worlds move between stores in pieces of about this many cells, which fit in a cache.
@@ -11,7 +13,7 @@ PIECE_CELLS = 2**22
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
+class Box(Stored):
     start: Point
     shape: Point
 

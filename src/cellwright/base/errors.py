@@ -13,9 +13,25 @@ MOST_BITS = 13288
 class CellwrightError(Exception):
     """Input that cellwright cannot use. The message names the cause."""
 
+    __module__ = "cellwright"  # what tracebacks and pickles call it
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CellwrightError, (str(self),)
+
 
 class OutOfRoom(CellwrightError):
-    """A job too large for the memory that is free."""
+    """A job too large for the memory that is free. A caller may find it a better `subject`."""
+
+    def __init__(self, subject: str, problem: str) -> None:
+        super().__init__(f"{subject} {problem}")
+        self.subject, self.problem = subject, problem
+
+
+def in_context(context: str, error: CellwrightError) -> CellwrightError:
+    """The same kind of error, with what was being done put before its message."""
+    if isinstance(error, OutOfRoom):
+        return OutOfRoom(f"{context}: {error.subject}", error.problem)
+    return type(error)(f"{context}: {error}")
 
 
 def whole_number(value: Any, what: str, least: int | None = None) -> int:

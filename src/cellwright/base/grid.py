@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cellwright.base.box import Box, Point
 from cellwright.base.errors import CellwrightError, whole_numbers
+from cellwright.base.pickles import Stored
 
 # Beyond a "background" edge lies the empty space of a B0 rule, which may be alive.
 Boundary = Literal["wrap", "dead", "infinite", "background", "klein", "cross-surface", "sphere"]
@@ -16,7 +17,7 @@ Indices = NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class Grid(Stored):
     """A side of 0 is unbounded, as in Golly. Bounded axes count from the grid's corner."""
 
     shape: Point

@@ -51,8 +51,8 @@ def _container_room() -> list[int]:
 def require(size: int, what: str, advice: str = "") -> None:
     """Raise unless `size` more bytes fit. `what` is the subject of the message."""
     if size > ALWAYS_GRANTED and size > (room := available()):
-        problem = f"{what} needs {size_text(size)} of memory, and {size_text(room)} is free"
-        raise OutOfRoom(f"{problem}; {advice}" if advice else problem)
+        problem = f"needs {size_text(size)} of memory, and {size_text(room)} is free"
+        raise OutOfRoom(what, f"{problem}; {advice}" if advice else problem)
 
 
 def aligned_zeros(size: int, at: int = 0) -> NDArray[np.uint8]:

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from cellwright.base import memory
 from cellwright.base.box import Box, Lattice, Point, add, negate, size_text
+from cellwright.base.pickles import Stored
 
 States = NDArray[np.uint8]
 
 
-class Cells(ABC):
+class Cells(Stored, ABC):
     """States at integer coordinates. Everything outside `box` is dead.
 
     Only `read_inside` is required. A store overrides the rest where it knows a shorter way.

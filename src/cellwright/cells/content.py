@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from cellwright.base.box import Box, Point
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
+from cellwright.base.pickles import Stored
 from cellwright.cells.base import Cells
 from cellwright.rules.families.totalistic import LIFE
 from cellwright.rules.transition import Transition
 
 
 @dataclass(frozen=True)
-class Notes:
+class Notes(Stored):
     """What travels with the cells without affecting them."""
 
     name: str = ""
@@ -21,7 +22,7 @@ class Notes:
 
 
 @dataclass(frozen=True)
-class Content:
+class Content(Stored):
     """On a bounded grid, the cells count from its corner and lie within it."""
 
     cells: Cells

@@ -12,6 +12,7 @@ from cellwright.base import memory
 from cellwright.base.errors import CellwrightError
 from cellwright.cli import printing
 from cellwright.cli.messages import FAULT_FOUND
+from cellwright.engines.base import Limits
 from cellwright.pattern import soup
 from cellwright.world import World
 
@@ -34,7 +35,7 @@ def doctor() -> None:
     _line("cellwright", _version("cellwright"))
     _line("python", f"{platform.python_version()} on {platform.system()} {platform.machine()}")
     _line("libraries", ", ".join(f"{name} {_version(name)}" for name in LIBRARIES))
-    _line("cores", f"{engines.usable_cores()} usable")
+    _line("cores", f"{Limits().threads} usable")
     _line("memory", f"{memory.size_text(memory.available())} free")
     healthy = True
     probes: dict[str, Callable[[], str]] = {"vectors": _vectors, "adapters": _adapters}

@@ -57,9 +57,9 @@ class Job:
             try:
                 self._advance()
                 advanced = True
-                reels = self._recording.reels if self._recording else []
+                writers = self._recording.writers if self._recording else []
                 end = self.simulation.view()
-                self.outputs.write(end, self.scene.look, self._log, reels, self.facts)
+                self.outputs.write(end, self.scene.look, self._log, writers, self.facts)
             except KeyboardInterrupt:
                 complain(f"interrupted at generation {self.simulation.generation}")
                 self._keep_work()
@@ -87,10 +87,10 @@ class Job:
             with scene.named_in_errors():
                 simulation.engine()
         outputs.check(simulation.view(), scene.look)
-        if outputs.reels:
+        if outputs.sequences:
             timeline = Timeline(scene.generations, scene.every, scene.fps, scene.orbit)
             start = simulation.view()
-            self._recording = Recording(outputs.reels, start, scene.look, timeline, pending)
+            self._recording = Recording(outputs.sequences, start, scene.look, timeline, pending)
         if outputs.tables:
             table, population = Path(outputs.tables[0]), simulation.cells.population()
             kept = self.checkpoint.kept_rows() if self.checkpoint else None
@@ -169,10 +169,10 @@ class Job:
                 table = rescue.save_apart(self._log.save, folder, name, ".csv")
                 rest = f"{self.outputs.tables[0]} will start at generation {state.generation}"
                 tell(f"The populations so far are in {table}; after resuming, {rest}.")
-            for reel in self._recording.reels if self._recording else []:
-                if reel.intact:
-                    frames = rescue.save_apart(reel.keep, folder, name, reel.extension)
-                    rest = f"after resuming, {reel.name} will hold the rest"
+            for writer in self._recording.writers if self._recording else []:
+                if writer.intact:
+                    frames = rescue.save_apart(writer.keep, folder, name, writer.extension)
+                    rest = f"after resuming, {writer.name} will hold the rest"
                     tell(f"The frames so far are in {frames}; {rest}.")
         except (CellwrightError, OSError) as error:
             complain(f"could not keep the work so far: {error}")

@@ -12,7 +12,7 @@ from cellwright.cli import printing
 from cellwright.cli.populations import PopulationLog
 from cellwright.formats import vox
 from cellwright.outputs import movies, saving
-from cellwright.outputs.movies.writers import Reel
+from cellwright.outputs.movies.writers import FrameWriter
 from cellwright.render import stills
 from cellwright.render.look import Look
 from cellwright.scene import values
@@ -31,9 +31,11 @@ class Outputs:
         files = [name for name in self.names if name != STANDARD_OUTPUT]
         for name in files:
             _check_extension(name)
-        self.reels = [name for name in files if movies.is_movie(name) or movies.is_numbered(name)]
+        self.sequences = [
+            name for name in files if movies.is_movie(name) or movies.is_numbered(name)
+        ]
         self.tables = [name for name in files if name.lower().endswith(TABLE)]
-        self.states = [name for name in files if name not in self.tables + self.reels]
+        self.states = [name for name in files if name not in self.tables + self.sequences]
         self.folder = Path(files[0]).parent if files else Path()
         self._drawn = [
             name for name in files if movies.is_movie(name) or saving.picture_extension(name)
@@ -42,9 +44,9 @@ class Outputs:
     def uses(self, option: str) -> bool:
         """Whether a picture or movie option has an effect on any of the files."""
         if option == "every":
-            return bool(self.reels)
+            return bool(self.sequences)
         if option in values.MOVIE_OPTIONS:
-            return any(name in self.reels for name in self._drawn)
+            return any(name in self.sequences for name in self._drawn)
         models = any(name.lower().endswith(vox.EXTENSION) for name in self.names)
         return bool(self._drawn) or (option == "palette" and models)
 
@@ -56,8 +58,10 @@ class Outputs:
                 raise CellwrightError(f"--{option} is for movies; add one, as in -o world.gif")
 
     def refuse_beside(self, checkpoint: Path) -> None:
-        if self.reels:
-            raise CellwrightError(f"{self.reels[0]} cannot be resumed, so it takes no --checkpoint")
+        if self.sequences:
+            raise CellwrightError(
+                f"{self.sequences[0]} cannot be resumed, so it takes no --checkpoint"
+            )
         if any(Path(name).resolve() == checkpoint.resolve() for name in self.states):
             raise CellwrightError(f"{checkpoint} is both an output and the checkpoint")
 
@@ -80,15 +84,15 @@ class Outputs:
         content: Content,
         look: Look,
         log: PopulationLog | None,
-        reels: Sequence[Reel],
+        writers: Sequence[FrameWriter],
         facts: Callable[[], object],
     ) -> None:
         """No file is replaced until all of them, and standard output, are written."""
         self.check(content, look)
         draw = functools.cache(lambda: stills.draw(content, look))
-        for reel in reels:
-            reel.finish()
-            reel.check()
+        for writer in writers:
+            writer.finish()
+            writer.check()
         with contextlib.ExitStack() as pending:
             for name in self.states + self.tables:
                 file = pending.enter_context(saving.atomic_file(name))
@@ -98,8 +102,8 @@ class Outputs:
                     saving.write(content, file, name, look, draw)
                 file.flush()  # a full disk must show before the first file is replaced
             was_read = self._print(content, facts)
-            for reel in reels:
-                reel.publish()
+            for writer in writers:
+                writer.publish()
         if not was_read:  # only now, so that a reader who leaves early costs no file
             raise BrokenPipeError
 

@@ -44,7 +44,7 @@ class JobUntilStable(Job):
 
     def _advance(self) -> None:
         # Frames and rows need a second run. Otherwise the search is the run that Ctrl-C saves.
-        simulation, again = self.simulation, bool(self.outputs.reels or self.outputs.tables)
+        simulation, again = self.simulation, bool(self.outputs.sequences or self.outputs.tables)
         runner = sibling(simulation, simulation.snapshot()) if again else simulation
         began = time.perf_counter()
         with self.scene.named_in_errors(), ProgressBar(self._limit) as bar:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from cellwright.base.box import Point
 from cellwright.rules.families.ranged import Ranged, Spans
+from cellwright.rules.tilings import TRIANGLES
 
 Integers = NDArray[np.int64]
 
@@ -53,7 +54,9 @@ def compile_taps(rule: Ranged) -> Taps:
         tuple((low + added, min(most, high + added)) for low, high in spans if low + added <= most)
         for spans, added in ((rule.birth, 0), (rule.survival, extra))
     )
-    sums = tuple(map(_fewest_taps, (weights, weights[::-1]) if rule.triangular else (weights,)))
+    sums = tuple(
+        map(_fewest_taps, (weights, weights[::-1]) if rule.tiling == TRIANGLES else (weights,))
+    )
     # Vector units cannot multiply bytes, so only shapes without weights may use them.
     least_bits = 8 if np.isin(weights, (0, 1)).all() else 16
     return Taps(sums, birth, survival, max(least_bits, 1 << (spread.bit_length() - 1).bit_length()))

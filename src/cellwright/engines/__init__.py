@@ -4,15 +4,15 @@ import functools
 import importlib
 import warnings
 
+from cellwright import compiler
 from cellwright.base import device, forks
+from cellwright.base.anchor import Anchor
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.cells.content import Content
-from cellwright.engines import base
-from cellwright.engines.base import Builder, Engine
-from cellwright.engines.unbounded import hashlife
-from cellwright.engines.unbounded.choice import SwitchingEngine
-from cellwright.engines.unbounded.growing import GrowingEngine
+from cellwright.engines.base import Builder, Engine, Limits
+from cellwright.engines.unbounded import growing, hashlife
+from cellwright.engines.unbounded.choice import Candidate, ChoosingEngine
 from cellwright.rules.transition import Transition
 
 ENGINES = {
@@ -21,6 +21,8 @@ ENGINES = {
     "hashlife": ("unbounded.hashlife.engine", "HashLifeEngine"),
     "gpu": ("gpu.engine", "GpuEngine"),
 }
+# The engines that hold more than a box. Each module has a `refusal`, and a `cost` for "auto".
+SPARSE = {"hashlife": hashlife}
 # Under "mpi", each rank picks its own slab's engine as "auto" would.
 NAMES = ("auto", *ENGINES, "mpi", "mpi:cpu", "mpi:gpu")
 # Below this, the CPU has done thousands of generations by the time a GPU's driver has loaded.
@@ -32,64 +34,60 @@ def check_name(name: object) -> None:
         raise CellwrightError(f"the engine is one of {', '.join(NAMES)}, not {name!r}")
 
 
-def usable_cores() -> int:
-    return len(base.usable_cores())
-
-
-def start(
-    content: Content, name: str, given_threads: int | None, budget: int | None = None
-) -> Engine:
-    """An engine that holds the content's cells. `budget` is HashLife's, in bytes."""
+def start(content: Content, name: str, limits: Limits) -> Engine:
+    """An engine that holds the content's cells."""
     rule, grid = content.rule_or_default(), content.grid
-    threads = given_threads or usable_cores()
-
-    def split(parity: int) -> Engine:
+    setting = rule, grid, limits, Anchor(content.generation, grid.box.start, content.notes.seed)
+    name, _, inner = name.partition(":")
+    engine: Engine
+    if name == "mpi":
         from cellwright.engines.mpi.engine import MpiEngine
 
-        inner = name.partition(":")[2]
-        return MpiEngine(rule, grid, given_threads, _builder(inner) if inner else _fastest)
-
-    def dense(parity: int) -> Engine:
-        build = _fastest if name == "auto" else _builder(name)
-        if grid.bounded:
-            return build(rule, grid, threads, parity)
-        return GrowingEngine(rule, grid, threads, parity, build)
-
-    def hashed(parity: int) -> Engine:
-        engine = _builder("hashlife")(rule, grid, threads, parity)
-        if budget is not None:
-            engine.limit_memory(budget)
-        return engine
-
-    if name == "auto" and not hashlife.refusal(rule, grid):
-        engine: Engine = SwitchingEngine(rule, grid, content.generation % 2, dense, hashed)
+        engine = MpiEngine(*setting, _builder(inner) if inner else _fastest_dense)
+    elif name == "auto" and len(candidates := _candidates(rule, grid)) > 1:
+        engine = ChoosingEngine(*setting, candidates)
+    elif name in SPARSE:
+        engine = _builder(name)(*setting)
     else:
-        engine = {"hashlife": hashed, "mpi": split}.get(name.partition(":")[0], dense)(
-            content.generation % 2
-        )
+        engine = _dense(_fastest_dense if name == "auto" else _builder(name), *setting)
     engine.load(content.cells)
     return engine
 
 
-def _fastest(rule: Transition, grid: Grid, threads: int, parity: int) -> Engine:
+def _candidates(rule: Transition, grid: Grid) -> list[Candidate]:
+    able = (name for name, module in SPARSE.items() if not module.refusal(rule, grid))
+    dense = Candidate(functools.partial(_dense, _fastest_dense), growing.cost)
+    return [dense, *(Candidate(_builder(name), SPARSE[name].cost) for name in able)]
+
+
+def _dense(build: Builder, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> Engine:
+    if grid.bounded:
+        return build(rule, grid, limits, anchor)
+    return growing.GrowingEngine(rule, grid, limits, anchor, build)
+
+
+def _fastest_dense(rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> Engine:
+    if compiler.refusal(rule, "cpu"):
+        return _build("reference", rule, grid, limits, anchor)
     # An integrated GPU shares the processor's memory, and has no clear edge over its vector units.
     try:
         if grid.box.volume >= LEAST_CELLS_FOR_GPU and device.best_adapter().discrete:
-            return _builder("gpu")(rule, grid, threads, parity)
+            return _build("gpu", rule, grid, limits, anchor)
     except device.ShaderRejected as error:
         warnings.warn(f"{error}; using the cpu engine", stacklevel=1)
     except CellwrightError:  # no driver, or no room on the card
         pass
-    return _builder("cpu")(rule, grid, threads, parity)
+    return _build("cpu", rule, grid, limits, anchor)
 
 
 def _builder(name: str) -> Builder:
-    return functools.partial(_build, *ENGINES[name])
+    return functools.partial(_build, name)
 
 
-def _build(module: str, function: str, *arguments: object) -> Engine:
+def _build(name: str, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> Engine:
+    if name != "reference":
+        compiler.require_kernel(rule, name)
+    module, function = ENGINES[name]
     with forks.delayed:
-        engine: Engine = getattr(importlib.import_module(f"{__name__}.{module}"), function)(
-            *arguments
-        )
-    return engine
+        build: Builder = getattr(importlib.import_module(f"{__name__}.{module}"), function)
+        return build(rule, grid, limits, anchor)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
@@ -16,8 +17,6 @@ from cellwright.rules.transition import Transition
 
 Counts = NDArray[np.int64]
 
-Builder = Callable[[Transition, Grid, int, int], "Engine"]  # with a constructor's arguments
-
 
 def usable_cores() -> frozenset[int]:
     if hasattr(os, "sched_getaffinity"):
@@ -25,22 +24,39 @@ def usable_cores() -> frozenset[int]:
     return frozenset(range(os.cpu_count() or 1))
 
 
+class Limits(NamedTuple):
+    """How much of the machine an engine may use. None leaves it to the engine."""
+
+    given_threads: int | None = None
+    cache_bytes: int | None = None
+
+    @property
+    def threads(self) -> int:
+        return self.given_threads or len(usable_cores())
+
+
 class Outlook(NamedTuple):
-    generations: int  # that remain of the present step
-    counting: bool  # whether each one's population is wanted
+    """What an engine is about to be asked for."""
+
+    burst: int  # the generations that should take about as long as a user will wait for Ctrl-C
+    generations: int  # all that remain of the present step
+    counting: bool = False  # whether each one's population is wanted
 
 
 class Engine(Cells):
     """Starts with every cell dead. A constructor that cannot do the job raises and says why."""
 
+    def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
+        self.rule, self.grid, self.limits, self.anchor = rule, grid, limits, anchor
+        self.box, self._generation = grid.box, anchor.generation
+
     @property
     @abstractmethod
     def name(self) -> str: ...
 
-    def __init__(self, rule: Transition, grid: Grid, threads: int, parity: int) -> None:
-        """`parity` is that of the first generation. Under B0, the background depends on it."""
-        self.rule, self.grid, self.threads, self.parity = rule, grid, threads, parity
-        self.box = grid.box
+    @property
+    def generation(self) -> int:
+        return self._generation
 
     def load(self, cells: Cells) -> None:
         """Fill a fresh engine."""
@@ -57,49 +73,35 @@ class Engine(Cells):
     def write(self, box: Box, states: States) -> None:
         """Replace the cells of a box that lies within `self.box`."""
 
-    @property
-    def line_form(self) -> object:
-        """Engines with equal forms can take one another's `lines`."""
-        return "states"
-
-    def lines(self, first: int, count: int) -> States:
-        """Some whole rows, or slabs in 3D, in the engine's quickest form. Zeros are dead cells."""
-        return self.read_inside(Box((first, *self.box.start[1:]), (count, *self.box.shape[1:])))
-
-    def set_lines(self, first: int, lines: States) -> None:
-        self.write(Box((first, *self.box.start[1:]), lines.shape), lines)
-
     def paste_whole(self, cells: Cells, blank: Box | None) -> bool:
         """Clear `blank` and write the non-zero cells, if that beats going piece by piece."""
         return False
 
-    def limit_memory(self, budget: int) -> None:
-        """Keep any cache within so many bytes."""
-
-    def expect(self, outlook: Outlook) -> None:
-        """Told before each `prepare`, for engines that plan ahead."""
-
-    def prepare(self, generations: int) -> int:
-        """Get ready to advance, and return how many of the generations can be done in one go.
+    def prepare(self, outlook: Outlook) -> int:
+        """Get ready to advance, and return how many generations to ask for.
 
         This may take long and may be interrupted, so it must leave the cells as they are. An engine
-        that does its work here may return 0, to be called again, or as many as the outlook has.
+        that does its work here may return 0, to be called again, or more than a burst.
         """
-        return generations
+        return outlook.burst
 
     @abstractmethod
     def advance(self, generations: int, counts: Counts | None = None) -> None:
-        """Run the prepared generations. `counts`, all zero, receives the population after each."""
+        """Run the prepared generations, or stop short; `generation` says how far it got.
 
-    # Holding signals back costs more than a generation of a small world. So an engine may offer
-    # `hop(n)`, for n up to `most_hop`: one native call that advances and adds n to `hopped`.
-    hop: Callable[[int], object]
-    most_hop = 0
+        `counts`, all zero, receives the population after each. Signals are held back meanwhile.
+        """
 
-    @property
-    def hopped(self) -> int:
-        return 0
+    def advance_atomically(self, generations: int) -> bool:
+        """If it is quick, advance in a way that no signal can leave half done, and say so.
+
+        Holding signals back costs more than a generation of a small world.
+        """
+        return False
 
     def snapshot(self) -> Cells:
         """A copy that later generations leave alone."""
         return Packed.copy_of(self, self.box, self.rule.states)
+
+
+Builder = Callable[[Transition, Grid, Limits, Anchor], Engine]

@@ -10,13 +10,13 @@ import numpy as np
 from cellwright import engines
 from cellwright.base import ranks
 from cellwright.base.box import Box, Point
-from cellwright.base.errors import OutOfRoom, whole_number
+from cellwright.base.errors import OutOfRoom, in_context, whole_number
 from cellwright.base.interrupts import Uninterrupted
 from cellwright.cells.base import Cells
 from cellwright.cells.content import Content
 from cellwright.cells.packed import Packed
 from cellwright.engines import pasting
-from cellwright.engines.base import Counts, Engine, Outlook
+from cellwright.engines.base import Counts, Engine, Limits, Outlook
 
 # A run is cut into bursts of about this long, between which it can be stopped and observed.
 BURST_SECONDS = 0.15
@@ -50,7 +50,6 @@ class Simulation:
         self.threads = None if threads is None else whole_number(threads, "threads", least=1)
         self.memory = None if memory is None else whole_number(memory, "memory", least=1)
         self.rule, self.grid = start.rule_or_default(), start.grid
-        self._generation = start.generation  # apart from the engine's hops
         self._content = replace(start, rule=self.rule)
         self._engine: Engine | None = None
         self._burst = self._deep_burst = 0
@@ -59,7 +58,7 @@ class Simulation:
 
     @property
     def generation(self) -> int:
-        return self._generation + (0 if self._engine is None else self._engine.hopped)
+        return (self._engine or self._content).generation
 
     @property
     def cells(self) -> Cells:
@@ -81,7 +80,7 @@ class Simulation:
         return self._engine
 
     def _start(self, content: Content) -> Engine:
-        engine = engines.start(content, self.requested_engine, self.threads, self.memory)
+        engine = engines.start(content, self.requested_engine, Limits(self.threads, self.memory))
         self._restart_pacing(engine)
         return engine
 
@@ -89,7 +88,7 @@ class Simulation:
         """Become `content`: cells, rule, grid and generation. A refusal changes nothing."""
         engine = self._start(content)
         with Uninterrupted():
-            self.rule, self.grid, self._generation = engine.rule, content.grid, content.generation
+            self.rule, self.grid = engine.rule, content.grid
             self._engine, self._content = engine, replace(content, cells=engine, rule=engine.rule)
             self.revision += 1
 
@@ -124,30 +123,29 @@ class Simulation:
         It stops short after about `seconds`. Asking for the rest goes on with a jump under way.
         """
         engine = self._engine
-        if engine is not None and 0 < generations <= engine.most_hop and observer is None:
+        if engine is not None and generations and observer is None:
             self.revision += 1
-            engine.hop(generations)
-            return
+            if engine.advance_atomically(generations):
+                return
         deadline = time.perf_counter() + seconds
         while generations:
             engine = self.engine()
             longest = max(self._burst, self._deep_burst * (seconds > MOST_BURST_SECONDS))
             wanted = min(generations, longest, MOST_COUNTS_PER_BURST if count else generations)
-            engine.expect(Outlook(generations, count))
             try:
-                burst = engine.prepare(wanted)
+                burst = engine.prepare(Outlook(wanted, generations, count))
             except OutOfRoom as error:
-                raise OutOfRoom(f"stopped at generation {self.generation}: {error}") from None
+                raise in_context(f"stopped at generation {self.generation}", error) from None
             counts = np.zeros(burst, np.int64) if count else None
             with Uninterrupted():
                 if burst:
-                    began = time.perf_counter()
+                    began, start = time.perf_counter(), engine.generation
                     engine.advance(burst, counts)
-                    self._generation += burst
+                    burst = engine.generation - start
                     self.revision += 1
                     self._pace(min(burst, MOST_PACED), time.perf_counter() - began)
                 if observer is not None:
-                    observer(burst, counts)
+                    observer(burst, None if counts is None else counts[:burst])
             generations -= burst
             if time.perf_counter() > deadline:
                 break

@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 from typing import BinaryIO
 
-from cellwright.base.errors import CellwrightError, OutOfRoom
+from cellwright.base.errors import CellwrightError, OutOfRoom, in_context
 from cellwright.cells.content import Content
 from cellwright.formats import life, macrocell, mcell, npy, npz, picture, plaintext, rle, rle3
 from cellwright.formats.base import Format, Reader, at_line
@@ -52,10 +52,9 @@ def read(
     except OSError as error:
         raise CellwrightError(f"cannot read {name}: {error.strerror or error}") from None
     except MemoryError:  # another program may take what was free a moment ago
-        raise OutOfRoom(f"{name}: there is not enough memory to read it") from None
+        raise OutOfRoom(f"{name}:", "there is not enough memory to read it") from None
     except CellwrightError as error:
-        kind = OutOfRoom if isinstance(error, OutOfRoom) else CellwrightError
-        raise kind(f"{name}: {error}") from None
+        raise in_context(name, error) from None
 
 
 def read_text(text: str, rule: Rule | str | None = None, folders: Folders = ()) -> Content:

@@ -14,7 +14,7 @@ from cellwright.cells.inverted import inverted
 from cellwright.formats.base import at_line
 from cellwright.formats.source import Source
 from cellwright.rules import fitted, parse_rule, read_rule_file, rule_file_text, split_suffix
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.rules.transition import Transition
 
 RULE_SECTION = re.compile(r"^[ \t]*@RULE\b[ \t]*(\S*)", re.IGNORECASE | re.MULTILINE)
@@ -67,11 +67,11 @@ def appended_rule(source: Source, offset: int, text: str | None) -> Transition |
 
 def rule_section(rule: Transition) -> str:
     """The text to append so that a file opens anywhere. It is empty if the rule's name will do."""
-    if not isinstance(rule, Tree):
+    if not isinstance(rule, Table):
         return ""
     with suppress(CellwrightError):
         known = parse_rule(rule.name)[0]
-        if known == rule and isinstance(known, Tree) and known.colors == rule.colors:
+        if known == rule and isinstance(known, Table) and known.colors == rule.colors:
             return ""
     return f"\n{rule_file_text(rule)}"
 

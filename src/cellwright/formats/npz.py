@@ -19,7 +19,7 @@ from cellwright.formats.golly import MOST_SUFFIX_DIGITS
 from cellwright.formats.npz_cells import ZIP_ERRORS, damaged
 from cellwright.formats.source import MOST_BYTES, Source
 from cellwright.rules import parse_rule, read_rule_file, rule_file_text, split_suffix
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.rules.files.rule_files import MOST_CHARACTERS
 from cellwright.rules.suffix import suffix_text
 from cellwright.rules.transition import Transition
@@ -192,7 +192,7 @@ def write(content: Content, file: BinaryIO, run: str | None = None) -> None:
             description["run"] = run
         if grid.shift or grid.boundary == "klein":
             description["seam"] = {"axis": AXES[grid.seam_axis], "shift": grid.shift}
-        if isinstance(rule, Tree):
+        if isinstance(rule, Table):
             npz_cells.add_member(archive, TABLE, rule_file_text(rule).encode())
         npz_cells.add_member(archive, DESCRIPTION, json.dumps(description).encode())
 

@@ -16,7 +16,7 @@ from cellwright.cells.content import Content
 from cellwright.cells.dense import Dense
 from cellwright.formats.base import Reader
 from cellwright.formats.source import Source
-from cellwright.rules.families.table import Color, Tree
+from cellwright.rules.families.table import Color, Table
 from cellwright.rules.transition import Transition
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def _by_color(image: "Image", rule: Transition) -> States | None:
     """The states, if every pixel has a colour that a plain flat picture gives to one."""
     greys = [0, 255, *np.linspace(*DYING_GREYS, rule.states - 2).round().astype(int).tolist()]
     palettes: list[list[Color | None]] = [[(grey,) * 3 for grey in greys]]
-    if isinstance(rule, Tree):
+    if isinstance(rule, Table):
         palettes.insert(0, [(rule.colors or [None])[0] or (0, 0, 0), *rule.colors[1 : rule.states]])
     elif rule.states == 2:
         return None

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from cellwright.base.box import Lattice
 from cellwright.cells.content import Content
 from cellwright.render.shot import LENS, SPHERE_RADIUS, Camera, Shot, Vector, length
-from cellwright.rules.families.table import Tree
 
 FAR = 10**30  # within what 32 bits hold, and beyond anything in view
 # Grid lines start to show at the first number of pixels a cell, and are clearest from the second.
@@ -111,5 +110,5 @@ def frame_for(
         alive=colors[1],
         by_distance=bool(shot.palette.by_distance),
         hexagonal=shot.hexagonal,
-        decays=not isinstance(content.rule, Tree),
+        decays=content.rule is None or content.rule.decays,
     )

@@ -10,7 +10,7 @@ import wgpu
 from cellwright.base.device import compiling, shared_device
 from cellwright.render import views
 from cellwright.render.frame import Frame
-from cellwright.render.views import DEPTH_FORMAT, Bindings, Program
+from cellwright.render.views import DEPTH_FORMAT, Bindings, DrawShader
 
 
 @functools.cache
@@ -21,7 +21,7 @@ def _module(name: str, prelude: str = "") -> wgpu.GPUShaderModule:
 @functools.cache
 @compiling()
 def _render_pipeline(
-    program: Program, prelude: str, format: str, with_depth: bool
+    program: DrawShader, prelude: str, format: str, with_depth: bool
 ) -> wgpu.GPURenderPipeline:
     module, target = _module(program.shader, prelude), {"format": format}
     depth = {
@@ -45,7 +45,7 @@ def _compute_pipeline(shader: str, entry_point: str) -> wgpu.GPUComputePipeline:
     return shared_device().create_compute_pipeline(layout="auto", compute=stage)
 
 
-class Workshop:
+class GpuObjects:
     """What it allocates for one frame is kept for the next, until sizes change."""
 
     def __init__(self) -> None:

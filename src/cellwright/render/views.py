@@ -53,7 +53,7 @@ Bindings = dict[int, Supplied | Texture | Storage]
 
 
 @dataclass(frozen=True)
-class Program:
+class DrawShader:
     """A shader file's pair of entry points, and how their triangle strips are drawn."""
 
     shader: str
@@ -65,7 +65,7 @@ class Program:
 
 @dataclass(frozen=True)
 class Draw:
-    program: Program
+    program: DrawShader
     bindings: Bindings
 
 
@@ -99,30 +99,30 @@ BLOCKS = Storage("blocks", Extent("shape", 16), 8)
 DENSITY = Texture("density", BRICKS.extent, "rgba8unorm", "STORAGE_BINDING")
 
 
-def _screen(target: Texture | None, program: Program, bindings: Bindings) -> Render:
+def _screen(target: Texture | None, program: DrawShader, bindings: Bindings) -> Render:
     return Render(target, (Draw(program, FRAME | bindings),))
 
 
 def _cubes(shader: str, fragment: str, vertex: str) -> Draw:
-    return Draw(Program(shader, fragment, vertex, CUBE_VERTICES, solid=True), SHARED)
+    return Draw(DrawShader(shader, fragment, vertex, CUBE_VERTICES, solid=True), SHARED)
 
 
 def _rays(source: Texture, target: Texture) -> Render:
-    program = Program("rays", target.name, "textured_screen")
+    program = DrawShader("rays", target.name, "textured_screen")
     return _screen(target, program, {3: source, 4: "sampler"})
 
 
-GROUND = Draw(Program("cubes", "ground"), SHARED)
-FINISH = _screen(None, Program("finish", "finish"), {3: SCENE})
+GROUND = Draw(DrawShader("cubes", "ground"), SHARED)
+FINISH = _screen(None, DrawShader("finish", "finish"), {3: SCENE})
 VIEWS: dict[str, tuple[Pass, ...]] = {
-    "flat": (_screen(None, Program("flat", "flat_cells"), SHARED),),
+    "flat": (_screen(None, DrawShader("flat", "flat_cells"), SHARED),),
     "cubes": (Render(SCENE, (GROUND, _cubes("cubes", "lit_cube", "standing_cube"))), FINISH),
     "sphere": (
         Render(SCENE, (_cubes("sphere", "backlit_cube", "orbiting_cube"),)),
         _rays(SCENE, FINE_RAYS),
         _rays(FINE_RAYS, COARSE_RAYS),
         _screen(
-            None, Program("finish", "finish_with_rays"), {3: SCENE, 4: "sampler", 5: COARSE_RAYS}
+            None, DrawShader("finish", "finish_with_rays"), {3: SCENE, 4: "sampler", 5: COARSE_RAYS}
         ),
     ),
     "voxels": (
@@ -132,7 +132,7 @@ VIEWS: dict[str, tuple[Pass, ...]] = {
         Compute("bricks", "pack_blocks", FRAME | {3: BRICKS, 4: BLOCKS}, Extent("shape", 64)),
         _screen(
             SCENE,
-            Program("voxels", "voxels"),
+            DrawShader("voxels", "voxels"),
             SHARED | {3: BRICKS, 4: BLOCKS, 5: DENSITY, 6: "sampler"},
         ),
         FINISH,

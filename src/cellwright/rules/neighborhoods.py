@@ -4,10 +4,11 @@ import itertools
 from dataclasses import dataclass
 
 from cellwright.base.box import Point
+from cellwright.base.pickles import Stored
 
 
 @dataclass(frozen=True)
-class Neighborhood:
+class Neighborhood(Stored):
     letter: str  # what a canonical rule calls it
     offsets: tuple[Point, ...]  # never the cell itself
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.rules import names
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.rules.families.totalistic import LIFE
 from cellwright.rules.files import built_in, colors_section, rule_files
 from cellwright.rules.files.folders import Folders, files_in, find, opened
@@ -137,4 +137,4 @@ def _defined_by(file: RuleFile) -> Transition:
     known = _spelt(file.name) if is_notation(file.name) else _named(file.name)
     if known is None:
         raise CellwrightError(f"the rule {file.name} has neither a @TABLE nor a @TREE")
-    return colors_section.colored(known, file.colors) if isinstance(known, Tree) else known
+    return colors_section.colored(known, file.colors) if isinstance(known, Table) else known

@@ -3,10 +3,11 @@
 import os
 import re
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
+from cellwright.base.pickles import Stored
 from cellwright.rules.files.folders import Folders, rule_folders
 from cellwright.rules.functions import Function, tabulated
 from cellwright.rules.parsing import open_rule_file, parse_rule, rule_text, with_suffix
@@ -15,7 +16,7 @@ from cellwright.rules.transition import Transition
 FILE_AND_SUFFIX = re.compile(r"(.*\.rule)(:[^:/\\]*)?", re.IGNORECASE)
 
 
-class Rule:
+class Rule(Stored):
     """An immutable rule, from any of its spellings: `"B3/S23"`, `"345/2/4"`, `"4/4/5/M"`.
 
     It also takes a well-known name, the name of a .rule file in `rule_dir`, the path of such a
@@ -68,9 +69,9 @@ class Rule:
 
     @classmethod
     def _of(cls, transition: Transition, grid: Grid | None = None) -> "Rule":
+        """The first release's pickles call this."""
         rule = object.__new__(cls)
-        object.__setattr__(rule, "_transition", transition)
-        object.__setattr__(rule, "_grid", grid)
+        rule.__setstate__((transition, grid))
         return rule
 
     @property
@@ -99,8 +100,12 @@ class Rule:
     def __hash__(self) -> int:
         return hash((self._transition, self._grid))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Rule._of, (self._transition, self._grid)
+    def __getstate__(self) -> tuple[Transition, Grid | None]:
+        return self._transition, self._grid
+
+    def __setstate__(self, state: tuple[Transition, Grid | None]) -> None:
+        object.__setattr__(self, "_transition", state[0])
+        object.__setattr__(self, "_grid", state[1])
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a Rule cannot be changed")

@@ -1,15 +1,30 @@
 """What every rule family has in common."""
 
 from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from cellwright.base.pickles import Stored
+from cellwright.rules.surroundings import States, Surroundings
+from cellwright.rules.tilings import HEXAGONS, SQUARES, TRIANGLES, Tiling
 
 
-class Transition(ABC):
+class Transition(Stored, ABC):
     """How a cell's next state follows from its neighbourhood: a rule without a grid.
 
     Each family is a frozen dataclass, so equal rules share their compiled kernels.
     """
 
+    family: ClassVar[str]  # what a message calls such rules
     states: int
+
+    @abstractmethod
+    def next_states(self, around: Surroundings) -> States:
+        """The rule's definition, in plain NumPy. The reference engine runs this."""
+
+    @property
+    def compiled_as(self) -> "Transition":
+        """A rule that does the same, of a family that the compiler knows, if there is one."""
+        return self
 
     @property
     @abstractmethod
@@ -57,9 +72,12 @@ class Transition(ABC):
         return False
 
     @property
+    def tiling(self) -> Tiling:
+        return SQUARES
+
+    @property
     def hexagonal(self) -> bool:
-        """Whether cells are hexagons, each touching all of its Moore neighbours but NE and SW."""
-        return False
+        return self.tiling == HEXAGONS
 
     @property
     def adds_rows(self) -> bool:
@@ -69,3 +87,11 @@ class Transition(ABC):
     @abstractmethod
     def __str__(self) -> str:
         """The canonical spelling."""
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        if "on_hexagons" in fields:  # the first release had flags, and went by a rule's name
+            tiling = HEXAGONS if fields.pop("on_hexagons") else SQUARES
+            fields["tiling"] = TRIANGLES if fields.pop("triangular", False) else tiling
+            if "fates" in fields:
+                fields["adds_rows"] = fields["name"].startswith("W")
+        vars(self).update(fields)

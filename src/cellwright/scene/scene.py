@@ -17,10 +17,8 @@ from cellwright.cells.soup import Soup
 from cellwright.outputs import saving
 from cellwright.render.look import Look
 from cellwright.rules import Rule, parse_rule, rule_folders
-from cellwright.rules.families.lookup import Lookup
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.rules.files.folders import Folders
-from cellwright.rules.notations import wolfram
 from cellwright.rules.rule import FILE_AND_SUFFIX
 from cellwright.rules.transition import Transition
 from cellwright.scene import sources, toml, values
@@ -196,7 +194,7 @@ class Scene:
         )
         rule = start.rule_or_default()
         # A table travels with the cells, where its name alone would not find it.
-        scene = replace(self, **world, rule=None if isinstance(rule, Tree) else str(rule))
+        scene = replace(self, **world, rule=None if isinstance(rule, Table) else str(rule))
         if start.cells.population() <= MOST_INLINE_CELLS:
             with suppress(CellwrightError):  # RLE cannot hold every world
                 return replace(scene, cells=saving.rle_text(start))
@@ -208,7 +206,7 @@ class Scene:
 def _adds_rows(rule: Rule | Transition | None) -> bool:
     """Whether it is one of Wolfram's, which need the room below their first row."""
     transition = rule._transition if isinstance(rule, Rule) else rule
-    return isinstance(transition, Lookup) and bool(wolfram.SPELLING.fullmatch(transition.name))
+    return transition is not None and transition.adds_rows
 
 
 def presets() -> dict[str, Scene]:

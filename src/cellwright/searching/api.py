@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cellwright import engines
 from cellwright.base.errors import CellwrightError, whole_number
+from cellwright.engines.base import Limits
 from cellwright.rules import Rule
 
 if TYPE_CHECKING:
@@ -77,9 +77,7 @@ def search(
         return running.Search(
             checked,
             None if folder is None else Path(folder),
-            engines.usable_cores()
-            if threads is None
-            else whole_number(threads, "threads", least=1),
+            Limits().threads if threads is None else whole_number(threads, "threads", least=1),
             whole_number(gallery, "the gallery", least=0),
             progress,
         )

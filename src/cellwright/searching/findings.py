@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from cellwright.base.box import Point
+from cellwright.base.pickles import Stored
 from cellwright.pattern import Pattern
 from cellwright.rules import Rule
 from cellwright.rules.families.totalistic import Totalistic
@@ -12,7 +13,7 @@ from cellwright.searching.trials import Trial, Trials
 
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(Stored):
     """A rule that a search has tried.
 
     `kind` is its class: dies, freezes, oscillates, boils, explodes or complex. `score`, from 0 to

@@ -1,7 +1,5 @@
 """Find moving objects among sparse cells, and prove each by running it alone."""
 
-import functools
-import itertools
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -9,9 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.analysis.speed import speed_text
+from cellwright.base.anchor import Anchor
 from cellwright.base.box import Point
+from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
 from cellwright.rules.families.totalistic import Totalistic
+from cellwright.rules.surroundings import Surroundings
 
 Indices = NDArray[np.intp]
 Shape = tuple[Point, bytes]  # an object's sides and states, wherever it lies
@@ -26,7 +27,7 @@ OBJECTS_TRIED = 6
 
 
 @dataclass(frozen=True, order=True)
-class Ship:
+class Ship(Stored):
     """A moving object. Every `period` generations it is itself again, `displacement` further on.
 
     These rules have no favoured direction, so the distances are positive, and the longest is first.
@@ -113,26 +114,6 @@ def _ship(rule: Totalistic, period: int, moved: list[int]) -> Ship | None:
 
 def _next(rule: Totalistic, cells: States) -> States:
     """A generation later, and a cell larger on every side. An engine costs more to start."""
-    sides = tuple(side + 2 for side in cells.shape)
-    grown = np.zeros(sides, np.uint8)
-    grown[(slice(1, -1),) * cells.ndim] = cells
-    # The margin keeps a flat offset from wrapping round to another row.
-    offsets = _flat_offsets(rule.neighborhood.offsets, sides)
-    counts = np.bincount((np.flatnonzero(grown == 1)[:, None] + offsets).ravel(), None, grown.size)
-    following: States = _outcomes(rule)[grown, counts.reshape(sides)]
-    return following
-
-
-@functools.lru_cache(maxsize=4096)
-def _flat_offsets(offsets: tuple[Point, ...], sides: Point) -> Indices:
-    strides = list(itertools.accumulate((1, *sides[:0:-1]), int.__mul__))[::-1]
-    return np.array(offsets, np.intp) @ np.array(strides, np.intp)
-
-
-@functools.lru_cache(maxsize=1)
-def _outcomes(rule: Totalistic) -> States:
-    """The next state, by state and live neighbours."""
-    table = np.zeros((rule.states, len(rule.neighborhood.offsets) + 1), np.uint8)
-    table[1:-1] = np.arange(2, rule.states)[:, None]
-    table[0, list(rule.birth)] = table[1, list(rule.survival)] = 1
-    return table
+    padded = np.zeros([side + 4 for side in cells.shape], np.uint8)
+    padded[(slice(2, -2),) * cells.ndim] = cells
+    return rule.next_states(Surroundings(padded, 1, Anchor(0, (0,) * cells.ndim)))

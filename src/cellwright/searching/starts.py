@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cellwright.base.box import Box, Point
 from cellwright.base.grid import Grid
+from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
 from cellwright.cells.content import Content, Notes
 from cellwright.cells.soup import Soup
@@ -12,7 +13,7 @@ from cellwright.rules.families.totalistic import Totalistic
 
 
 @dataclass(frozen=True)
-class Start:
+class Start(Stored):
     name: str
     soup_size: Point  # a centred box
     density: float

@@ -3,18 +3,24 @@
 import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Point
 from cellwright.base.grid import Grid
+from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
 from cellwright.compiler.circuits.adjustable import Adjustable
-from cellwright.engines.base import Counts, Engine
+from cellwright.engines.base import Counts, Limits
 from cellwright.rules.families.totalistic import Totalistic
 from cellwright.searching import measures
 from cellwright.searching.ships import Ship, ships_in
 from cellwright.searching.starts import Start, cells_of, starts_for
+
+if TYPE_CHECKING:
+    from cellwright.engines.cpu.engine import PlaneEngine
 
 FIRST_CHECK = 16
 # A level population proves nothing before this generation.
@@ -42,7 +48,7 @@ class Bench:
 
 
 @dataclass(frozen=True)
-class Trial:
+class Trial(Stored):
     start: Start
     generations: int  # that were run
     period: int  # of the whole grid at the end, or 0 if it was not seen to repeat
@@ -67,10 +73,10 @@ def try_rule(rule: Totalistic, bench: Bench) -> Trials:
     return tuple(_Run(engine, rule, start, bench.generations).trial() for start in starts)
 
 
-def _engine(rule: Adjustable, shape: Point) -> Engine:
-    from cellwright.engines import cpu
+def _engine(rule: Adjustable, shape: Point) -> "PlaneEngine":
+    from cellwright.engines.cpu.engine import PlaneEngine
 
-    return cpu.build(rule, Grid(shape, "wrap"), threads=1, parity=0)
+    return PlaneEngine(rule, Grid(shape, "wrap"), Limits(1), Anchor(0, (0,) * len(shape)))
 
 
 @functools.lru_cache(maxsize=5)
@@ -85,7 +91,7 @@ def _packed(start: Start, shape: Point, template: Adjustable) -> States:
 
 
 class _Run:
-    def __init__(self, engine: Engine, rule: Totalistic, start: Start, limit: int) -> None:
+    def __init__(self, engine: "PlaneEngine", rule: Totalistic, start: Start, limit: int) -> None:
         self.engine, self.rule, self.start, self.limit = engine, rule, start, limit
         engine.set_lines(-1, _packed(start, engine.box.shape, Adjustable.of(rule).template))
         self.generation = 0

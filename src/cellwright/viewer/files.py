@@ -10,7 +10,7 @@ from cellwright.base.errors import CellwrightError
 from cellwright.cells.soup import Soup
 from cellwright.outputs import saving
 from cellwright.render import pictures
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.scene import Scene
 from cellwright.viewer.session import Session
 from cellwright.viewer.viewpoint import Viewpoint
@@ -76,7 +76,7 @@ def save(path: Path, session: Session, viewpoint: Viewpoint) -> None:
 def _save_scene(path: Path, session: Session, viewpoint: Viewpoint) -> None:
     start, scene = session.start(), Scene(look=viewpoint.look())
     soup, grid = start.cells, start.grid
-    if isinstance(soup, Soup) and grid.bounded and grid.plain and not isinstance(start.rule, Tree):
+    if isinstance(soup, Soup) and grid.bounded and grid.plain and not isinstance(start.rule, Table):
         recipe = replace(
             scene,
             rule=str(start.rule),

@@ -56,8 +56,9 @@ def tree_of(cells: Cells, format: LeafFormat) -> Quadtree:
 def _check_leaves(count: int, format: LeafFormat) -> None:
     if count > MOST_PLACED_LEAVES:
         raise OutOfRoom(
-            f"the pattern touches more than {MOST_PLACED_LEAVES:,} squares of "
-            f"{format.side}x{format.side} cells, which is too many to make into a tree"
+            "the pattern",
+            f"touches more than {MOST_PLACED_LEAVES:,} squares of "
+            f"{format.side}x{format.side} cells, which is too many to make into a tree",
         )
     memory.require(4 * count * format.bytes, "making the pattern into a tree")
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
 
 CELLS_AT_ONCE = 2**22
 
 
-class LeafFormat(ABC):
+class LeafFormat(Stored, ABC):
     level: int  # a square of level k is 2^k cells a side
 
     @property

@@ -35,7 +35,7 @@ def check_runs(tree: Cells) -> None:
     if not isinstance(tree, Quadtree):
         return
     if (count := _count_runs(tree)) > MOST_RUNS:
-        raise OutOfRoom(f"the pattern has more than {MOST_RUNS:,} runs of cells; {ADVICE}")
+        raise OutOfRoom("the pattern", f"has more than {MOST_RUNS:,} runs of cells; {ADVICE}")
     memory.require(12 * count * integer_bytes(4**tree.level), f"listing {count:,} runs", ADVICE)
 
 

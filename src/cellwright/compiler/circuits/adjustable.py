@@ -45,7 +45,7 @@ class Adjustable(Totalistic):
         return Adjustable(self.neighborhood, frozenset(), frozenset(), most_states)
 
 
-def circuit(rule: Adjustable, fan_in: int, mirrored: bool) -> Circuit:
+def circuit(rule: Adjustable, fan_in: int, quickly: bool) -> Circuit:
     counts = range(len(rule.neighborhood.offsets) + 1)
     deciding = tuple(Setting(word, count) for word in (BIRTH, SURVIVAL) for count in counts)
     decaying = tuple(Setting(LAST_AGE, bit) for bit in range(plane_count(rule.states) - 1))
@@ -64,7 +64,8 @@ def circuit(rule: Adjustable, fan_in: int, mirrored: bool) -> Circuit:
     for _, bit in total:
         fates = [_chosen(builder, bit, fates[at : at + 2]) for at in range(0, len(fates), 2)]
     stages = (*networks, builder.finish(fates, fan_in))
-    return Circuit(stages, _decay(len(decaying), fan_in), mirrored, deciding, decaying)
+    decay = _decay(len(decaying), fan_in)
+    return Circuit(stages, decay, counting.is_mirrored(rule), deciding, decaying)
 
 
 def _chosen(builder: Builder, bit: Wire, options: list[Wire]) -> Wire:

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cellwright.base.box import Point
-from cellwright.compiler.circuits.circuit import STAGE_AXES
+from cellwright.compiler.circuits.circuit import STAGE_AXES, Circuit
+from cellwright.compiler.circuits.decay import decay_network
 from cellwright.compiler.circuits.formulas import Goal, instantiate
 from cellwright.compiler.circuits.network import (
     AND,
@@ -49,9 +50,16 @@ class Sums:
         ]
 
 
-def stages(rule: Totalistic, fan_in: int) -> tuple[Network, ...]:
+def circuit(rule: Totalistic, fan_in: int, quickly: bool) -> Circuit:
     networks, sums, whole = summing_stages(rule, fan_in)
-    return (*networks, _deciding_stage(rule, sums, whole, fan_in))
+    stages = *networks, _deciding_stage(rule, sums, whole, fan_in)
+    decay = decay_network(rule.states, fan_in, can_survive=bool(rule.survival))
+    return Circuit(stages, decay, is_mirrored(rule))
+
+
+def is_mirrored(rule: Totalistic) -> bool:
+    offsets = set(rule.neighborhood.offsets)
+    return offsets == {(*rest, -y, x) for *rest, y, x in offsets}
 
 
 def summing_stages(rule: Totalistic, fan_in: int) -> tuple[list[Network], Sums, Region]:

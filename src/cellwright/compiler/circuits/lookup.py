@@ -8,7 +8,9 @@ and leaves few arrangements to tell apart. `rewiring` then takes about a fifth o
 import math
 from collections.abc import Sequence
 
+from cellwright.compiler.circuits.circuit import Circuit
 from cellwright.compiler.circuits.counting import adder
+from cellwright.compiler.circuits.decay import decay_network
 from cellwright.compiler.circuits.formulas import instantiate
 from cellwright.compiler.circuits.network import (
     CHOOSE,
@@ -37,13 +39,18 @@ XOR_WITH_CARRY = 0b01111000  # the third operand, flipped where both others are 
 Literal = tuple[Wire, bool]  # a signal, and whether its complement is meant
 
 
-def stages(rule: Lookup, fan_in: int, hasty: bool) -> tuple[Network, ...]:
+def circuit(rule: Lookup, fan_in: int, quickly: bool) -> Circuit:
+    decay = decay_network(rule.states, fan_in, can_survive=bool(rule.fates & CELLS[4]))
+    return Circuit(_stages(rule, fan_in, quickly), decay, mirrored=False)
+
+
+def _stages(rule: Lookup, fan_in: int, quickly: bool) -> tuple[Network, ...]:
     row = Builder(3)
     handed = [*row.inputs, *adder(row, row.inputs, fan_in)]
     whole_row = row.finish(handed, fan_in)
     inputs = [it for y in (0, 3, 6) for it in whole_row.apply(evaluate, CELLS[y : y + 3])]
     network = DecisionTree(inputs, fan_in).network(rule.fates)
-    if not hasty:
+    if not quickly:
         network = rewired(network, inputs, ARRANGEMENTS, fan_in)
 
     # A row need not work out, or keep, what no gate uses.

@@ -1,4 +1,4 @@
-"""What both of the `cpu` engine's forms do alike: hand jobs to a compiled kernel."""
+"""What both of the `cpu` engine's forms do alike: hand work orders to a compiled kernel."""
 
 import ctypes
 import functools
@@ -13,20 +13,20 @@ from cellwright.compiler.native.program import Program
 from cellwright.engines.base import Counts, Engine
 from cellwright.engines.cpu import soup
 from cellwright.engines.cpu.plan import Plan
-from cellwright.engines.cpu.schedule import Job
+from cellwright.engines.cpu.schedule import WorkOrder
 from cellwright.engines.cpu.threads import give_way_address, share
 
-JobTable = ctypes.c_int64 * len(Job._fields)
-BUFFER, HOPPED = map(Job._fields.index, ("buffer", "hopped"))
+OrderTable = ctypes.c_int64 * len(WorkOrder._fields)
+BUFFER, ELAPSED = map(WorkOrder._fields.index, ("buffer", "elapsed"))
 
 
 class Kernel(NamedTuple):
     """`schedule.emit_run` describes the functions."""
 
     run: Callable[..., int]
-    hop: Callable[..., int]
+    rerun: Callable[..., int]
     count: Callable[..., int]
-    stitch: Callable[..., int]
+    copy_halo: Callable[..., int]
 
     @classmethod
     def of(cls, program: Program) -> "Kernel":
@@ -36,12 +36,12 @@ class Kernel(NamedTuple):
 class CompiledEngine(Engine):
     name = "cpu"
 
-    def _use(self, kernel: Kernel, geometry: Sequence[int], most_hop: int) -> None:
+    def _use(self, kernel: Kernel, geometry: Sequence[int], most_atomic: int) -> None:
         self._kernel, self._table = kernel, (ctypes.c_int64 * len(geometry))(*geometry)
         self._geometry, lines = ctypes.addressof(self._table), self.grid.shape[0]
-        self._state = JobTable(0, 0, self._geometry, lines, 0, 0, 0, 1, 1, lines)
-        self.hop = functools.partial(kernel.hop, ctypes.addressof(self._state))
-        self.most_hop = most_hop
+        self._state = OrderTable(0, 0, self._geometry, lines, 0, 0, 0, 1, 1, lines)
+        self._rerun = functools.partial(kernel.rerun, ctypes.addressof(self._state))
+        self._most_atomic = most_atomic
 
     @property
     def _current(self) -> int:
@@ -49,8 +49,8 @@ class CompiledEngine(Engine):
         return int(self._state[BUFFER])
 
     @property
-    def hopped(self) -> int:
-        return int(self._state[HOPPED])
+    def generation(self) -> int:
+        return self._generation + int(self._state[ELAPSED])
 
     @abstractmethod
     def _plan(self, generations: int) -> Plan: ...
@@ -68,11 +68,18 @@ class CompiledEngine(Engine):
         threads, *cuts = self._plan(generations)
         counted = 0 if counts is None else counts.ctypes.data
         start = self._geometry, self.grid.shape[0], generations, self._current, counted
-        self._kernel.stitch(self._geometry, self._current, 0, 0, 0)  # after any writes
-        # A fresh table each time: a helper that wakes too late finds its own job finished.
-        job = JobTable(0, 0, *start, *cuts, give_way_address())
-        share(lambda: self._kernel.run(ctypes.addressof(job)), threads)
+        self._kernel.copy_halo(self._geometry, self._current, 0, 0, 0)  # after any writes
+        # A fresh table each time: a helper that wakes too late finds its own order finished.
+        order = OrderTable(0, 0, *start, *cuts, give_way_address())
+        share(lambda: self._kernel.run(ctypes.addressof(order)), threads)
         self._state[BUFFER] ^= generations & 1
+        self._generation += generations
+
+    def advance_atomically(self, generations: int) -> bool:
+        if generations > self._most_atomic:
+            return False
+        self._rerun(generations)
+        return True
 
     def population(self) -> int:
         return self._kernel.count(self._geometry, self._current, 0, self.grid.shape[0], 0)

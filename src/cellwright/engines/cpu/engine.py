@@ -6,11 +6,13 @@ import numpy as np
 
 from cellwright import compiler
 from cellwright.base import memory
+from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Lattice
 from cellwright.base.grid import Grid
 from cellwright.cells.base import States
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.compiler.native import targets
+from cellwright.engines.base import Limits
 from cellwright.engines.cpu import halo_copies, transfer
 from cellwright.engines.cpu.compiled import CompiledEngine
 from cellwright.engines.cpu.geometry import Geometry, mask_table, setting_table
@@ -21,23 +23,26 @@ from cellwright.rules.transition import Transition
 
 
 class PlaneEngine(CompiledEngine):
-    def __init__(self, rule: Transition, grid: Grid, threads: int, parity: int) -> None:
-        super().__init__(rule, grid, threads, parity)
+    def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
+        super().__init__(rule, grid, limits, anchor)
+        self._threads = limits.threads
         target = targets.host_target()
         self._layout = layout = layout_for(grid.shape, target.vector_bits)
         self._planes = plane_count(rule.states)
         self._allocate(buffers=self._planes + 1)
-        hasty = compiler.calls_for_haste(rule, self.box.volume)
+        quickly = compiler.favours_quick_compile(rule, self.box.volume)
         kernel, self._fill_ghosts = kernel_for(
-            Recipe(compiler.template(rule), target, layout.lanes, hasty)
+            Recipe(compiler.template(rule), target, layout.lanes, quickly)
         )
         self._whole = Lattice(self.box.start, self.box.shape)
         self._route: transfer.Route | None = None
 
         wraps, x, y = grid.plain and grid.boundary == "wrap", layout.x, layout.y
-        self._masks, self._stitches = mask_table(layout, wraps), halo_copies.table(layout, grid)
+        self._masks, self._halo_pairs = mask_table(layout, wraps), halo_copies.table(layout, grid)
         for buffer in (0, 1) if grid.boundary == "background" else ():
-            self._buffers[buffer, : layout.line_bytes] = 255 * rule.background(parity + buffer)
+            self._buffers[buffer, : layout.line_bytes] = 255 * rule.background(
+                anchor.generation + buffer
+            )
         self._settings = setting_table(compiler.words(rule), layout)
         geometry = Geometry(
             planes=self._address,
@@ -51,11 +56,11 @@ class PlaneEngine(CompiledEngine):
             y_slots=y.slots,
             y_uneven=int(y.long_lanes < y.lanes),
             masks=self._masks.ctypes.data,
-            stitches=self._stitches.ctypes.data,
-            stitch_count=len(self._stitches),
+            halo_pairs=self._halo_pairs.ctypes.data,
+            halo_pair_count=len(self._halo_pairs),
             settings=self._settings.ctypes.data,
         )
-        self._use(kernel, geometry, most_hop=BYTES_WORTH_A_THREAD // (self._buffers.size * 4))
+        self._use(kernel, geometry, most_atomic=BYTES_WORTH_A_THREAD // (self._buffers.size * 4))
 
     def _allocate(self, buffers: int) -> None:
         size = self._layout.plane_bytes
@@ -68,7 +73,9 @@ class PlaneEngine(CompiledEngine):
 
     def read(self, box: Box) -> States:
         # Scripts read a small world after every step, where the checks would take the longest.
-        return self.sample(self._whole) if box is self.box and self.most_hop else super().read(box)
+        return (
+            self.sample(self._whole) if box is self.box and self._most_atomic else super().read(box)
+        )
 
     def read_inside(self, box: Box) -> States:
         return self.sample(Lattice(box.start, box.shape))
@@ -98,9 +105,11 @@ class PlaneEngine(CompiledEngine):
 
     @property
     def line_form(self) -> object:
+        """Engines with equal forms can take one another's `lines`."""
         return self._layout.lanes
 
     def lines(self, first: int, count: int) -> States:
+        """Some whole rows, or slabs in 3D, as they are stored. Zeros are dead cells."""
         start, stop = (self._layout.line_bytes * (1 + first + n) for n in (0, count))
         return np.ascontiguousarray(self._buffers[self._in_use, start:stop])
 
@@ -114,7 +123,7 @@ class PlaneEngine(CompiledEngine):
 
     def _plan(self, generations: int) -> Plan:
         most_depth = MOST_DEPTH if self.grid.plain else 1
-        return plan(self._layout, self._planes + 1, generations, self.threads, most_depth)
+        return plan(self._layout, self._planes + 1, generations, self._threads, most_depth)
 
     def bounds(self) -> Box | None:
         layout, lines = self._layout, self.grid.shape[0]

@@ -26,8 +26,8 @@ class Geometry(NamedTuple, Generic[Entry]):
     y_slots: Entry
     y_uneven: Entry
     masks: Entry  # the address of two `Masks`, for x and y
-    stitches: Entry  # the address of `stitches.table`
-    stitch_count: Entry
+    halo_pairs: Entry  # the address of `halo_pairs.table`
+    halo_pair_count: Entry
     settings: Entry  # the address of `setting_table`
 
 

@@ -29,8 +29,8 @@ def table(layout: Layout, grid: Grid) -> Indices:
 
 
 def emit(geometry: Geometry[Value], plane: Value) -> None:
-    with plane.code.loop(0, 2 * geometry.stitch_count, 2) as index:
-        place, source = (geometry.stitches.entry(index + n) for n in (0, 1))
+    with plane.code.loop(0, 2 * geometry.halo_pair_count, 2) as index:
+        place, source = (geometry.halo_pairs.entry(index + n) for n in (0, 1))
         bit = (plane + (source >> 3)).load(BYTE).widened() >> (source & 7) & 1
         address, shift = plane + (place >> 3), place & 7
         others = address.load(BYTE).widened() & ~(plane.code.value(1) << shift)

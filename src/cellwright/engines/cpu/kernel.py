@@ -18,7 +18,7 @@ from cellwright.engines.cpu.geometry import Geometry, read_geometry, read_masks
 from cellwright.engines.cpu.ghosts import Ghosts
 from cellwright.engines.cpu.layout import Lanes
 from cellwright.engines.cpu.schedule import emit_run
-from cellwright.engines.cpu.stencil import Stencil
+from cellwright.engines.cpu.step import StepEmitter
 from cellwright.rules.transition import Transition
 
 
@@ -29,7 +29,7 @@ class Recipe:
     rule: Transition
     target: Target
     lanes: Lanes
-    hasty: bool = False
+    quickly: bool = False
 
     @property
     def vector(self) -> ir.VectorType:
@@ -57,15 +57,17 @@ def kernel_module(recipe: Recipe) -> ir.Module:
     step, geometry, source, first, stop = _over_lines(module, "step")
     address, buffer, *lines = step.parameters
     target = geometry.planes + geometry.plane_stride * (buffer ^ 1)
-    circuit = compile_rule(recipe.rule, recipe.fan_in, recipe.hasty)
-    Stencil(step, circuit, recipe.vector, recipe.fan_in, geometry, source, target).emit(first, stop)
+    circuit = compile_rule(recipe.rule, recipe.fan_in, recipe.quickly)
+    StepEmitter(step, circuit, recipe.vector, recipe.fan_in, geometry, source, target).emit(
+        first, stop
+    )
     step.finish(step.call(fill, address, buffer ^ 1, *lines))
 
-    stitch, geometry, plane, *_ = _over_lines(module, "stitch")
+    copy_halo, geometry, plane, *_ = _over_lines(module, "copy_halo")
     halo_copies.emit(geometry, plane)
-    stitch.finish()
+    copy_halo.finish()
 
-    emit_run(module, step, _count(module, recipe), stitch)
+    emit_run(module, step, _count(module, recipe), copy_halo)
     return module
 
 

@@ -25,7 +25,7 @@ Entry = TypeVar("Entry")
 SPINS_BEFORE_YIELDING = 2000
 
 
-class Job(NamedTuple, Generic[Entry]):
+class WorkOrder(NamedTuple, Generic[Entry]):
     claimed: Entry  # counters of tasks, which the threads share
     finished: Entry
     geometry: Entry
@@ -37,77 +37,77 @@ class Job(NamedTuple, Generic[Entry]):
     depth: Entry
     block_lines: Entry
     give_way: Entry  # a function that lets another thread run
-    hopped: Entry  # the generations that `hop` has run
+    elapsed: Entry  # the generations that `rerun` has run
 
 
-def emit_run(module: ir.Module, step: Code, count: Code, stitch: Code) -> None:
-    """`run(job)` ends when the job is done.
+def emit_run(module: ir.Module, step: Code, count: Code, copy_halo: Code) -> None:
+    """`run(order)` ends when the order is done.
 
     The callees take (geometry, buffer, first line, stop line, band). `step` advances those lines
-    from that buffer to the other, and `count` returns their population. `stitch` fills in the halo
-    after a pass, for worlds that need it; their passes are one generation deep.
+    from that buffer to the other, and `count` returns their population. `copy_halo` fills in the
+    halo after a pass, where that is needed; such passes are one generation deep.
     """
     code = Code(module, "run", 1)
     [address] = code.parameters
-    job = Job(*(address.entry(index) for index in range(len(Job._fields))))
+    order = WorkOrder(*(address.entry(index) for index in range(len(WorkOrder._fields))))
     claimed, finished = address, address + 8
-    tasks = (job.generations + job.depth - 1) // job.depth * 2 * job.bands
+    tasks = (order.generations + order.depth - 1) // order.depth * 2 * order.bands
     with code.forever() as leave_if:
         task = claimed.add_atomically(1)
-        phase = task // job.bands
-        _wait(job, finished, (phase * job.bands).at_most(tasks))
+        phase = task // order.bands
+        _wait(order, finished, (phase * order.bands).at_most(tasks))
         leave_if(task >= tasks)
-        _task(job, phase, task % job.bands, step, count)
-        with code.when((task % (2 * job.bands)).equals(job.bands)):
-            code.call(stitch, job.geometry, job.buffer + (phase >> 1) + 1 & 1, 0, 0, 0)
+        _task(order, phase, task % order.bands, step, count)
+        with code.when((task % (2 * order.bands)).equals(order.bands)):
+            code.call(copy_halo, order.geometry, order.buffer + (phase >> 1) + 1 & 1, 0, 0, 0)
         finished.add_atomically(1)
     code.finish()
-    _emit_hop(module, code, stitch)
+    _emit_rerun(module, code, copy_halo)
 
 
-def _emit_hop(module: ir.Module, run: Code, stitch: Code) -> None:
-    """`hop(job, generations)` reuses a job, and keeps its `buffer` and `hopped` up to date."""
-    code = Code(module, "hop", 2)
+def _emit_rerun(module: ir.Module, run: Code, copy_halo: Code) -> None:
+    """`rerun(order, generations)` reuses an order, and updates its `buffer` and `elapsed`."""
+    code = Code(module, "rerun", 2)
     address, generations = code.parameters
-    place = Job(*(address + 8 * index for index in range(len(Job._fields))))
+    place = WorkOrder(*(address + 8 * index for index in range(len(WorkOrder._fields))))
     place.claimed.store(code.value(0))
     place.finished.store(code.value(0))
     place.generations.store(generations)
-    code.call(stitch, place.geometry.load(), place.buffer.load(), 0, 0, 0)
+    code.call(copy_halo, place.geometry.load(), place.buffer.load(), 0, 0, 0)
     code.call(run, address)
     place.buffer.store(place.buffer.load() ^ generations & 1)
-    place.hopped.store(place.hopped.load() + generations)
+    place.elapsed.store(place.elapsed.load() + generations)
     code.finish()
 
 
-def _wait(job: Job[Value], finished: Value, needed: Value) -> None:
+def _wait(order: WorkOrder[Value], finished: Value, needed: Value) -> None:
     code = finished.code
     spins = code.variable(0)
     with code.forever() as leave_if:
         leave_if(finished.load_atomically() >= needed)
         spins.set(spins.get() + 1)
         with code.when(spins.get() > SPINS_BEFORE_YIELDING):
-            code.call(job.give_way)
+            code.call(order.give_way)
 
 
-def _task(job: Job[Value], phase: Value, band: Value, step: Code, count: Code) -> None:
-    code, lines = phase.code, job.lines
-    done = (phase >> 1) * job.depth
-    depth = (job.generations - done).at_most(job.depth)
+def _task(order: WorkOrder[Value], phase: Value, band: Value, step: Code, count: Code) -> None:
+    code, lines = phase.code, order.lines
+    done = (phase >> 1) * order.depth
+    depth = (order.generations - done).at_most(order.depth)
     triangle = (phase & 1).differs(0)
-    low = lines * band // job.bands
-    high = triangle.choose(low, lines * (band + 1) // job.bands)
+    low = lines * band // order.bands
+    high = triangle.choose(low, lines * (band + 1) // order.bands)
     growth = triangle.choose(1, -1)
     last_front = triangle.choose(low + 2 * (depth - 1), high)
 
-    with code.loop(low, last_front, job.block_lines) as front, code.loop(0, depth) as age:
+    with code.loop(low, last_front, order.block_lines) as front, code.loop(0, depth) as age:
         first = (front - age).at_least(low - growth * age)
-        stop = (front + job.block_lines - age).at_most(high + growth * age)
-        buffer = (job.buffer + done + age) & 1
+        stop = (front + order.block_lines - age).at_most(high + growth * age)
+        buffer = (order.buffer + done + age) & 1
         # The first triangle straddles line 0, so part of it lies at the far end.
         for start, end in ((first + lines, stop.at_most(0) + lines), (first.at_least(0), stop)):
             with code.when(start < end):
-                code.call(step, job.geometry, buffer, start, end, band)
-                with code.when(job.counts.differs(0)):
-                    population = code.call(count, job.geometry, buffer ^ 1, start, end, band)
-                    (job.counts + 8 * (done + age)).add_atomically(population)
+                code.call(step, order.geometry, buffer, start, end, band)
+                with code.when(order.counts.differs(0)):
+                    population = code.call(count, order.geometry, buffer ^ 1, start, end, band)
+                    (order.counts + 8 * (done + age)).add_atomically(population)

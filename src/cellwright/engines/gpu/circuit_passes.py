@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cellwright import compiler
+from cellwright.base.anchor import Anchor
 from cellwright.base.grid import Grid
 from cellwright.engines import halo
 from cellwright.engines.gpu.commands import Buffer, Command, Copy, Dispatch, storage, uniform
@@ -17,10 +18,15 @@ from cellwright.rules.transition import Transition
 
 class CircuitPasses:
     def __init__(
-        self, rule: Transition, grid: Grid, chunks: Sequence[ChunkLayout], parity: int, fan_in: int
+        self,
+        rule: Transition,
+        grid: Grid,
+        chunks: Sequence[ChunkLayout],
+        anchor: Anchor,
+        fan_in: int,
     ) -> None:
         self._rule, self._grid, self._chunks = rule, grid, chunks
-        self._parity, self._fan_in = parity, fan_in
+        self._anchor, self._fan_in = anchor, fan_in
         self.rule_words = uniform(words) if (words := compiler.words(rule)) else None
 
     def commands(self, depth: int, side: int) -> list[Command]:
@@ -38,12 +44,14 @@ class CircuitPasses:
         for it in self._chunks:
             if self._grid.boundary == "background":
                 word, bit = divmod(self._bits(*halo.BACKGROUND_PLACE), 32)
-                state = storage(np.array([self._rule.background(self._parity + side) << bit]))
+                state = storage(
+                    np.array([self._rule.background(self._anchor.generation + side) << bit])
+                )
                 yield Copy(state, 0, it.cells[side], 4 * word, 4)
             if not self._grid.plain:
-                buffers = {1: it.cells[side], 2: self._stitches}
+                buffers = {1: it.cells[side], 2: self._halo_pairs}
                 yield Dispatch(
-                    source(it.planes, "stitch"), "stitch", buffers, self._stitches.size // 8
+                    source(it.planes, "copy_halo"), "copy_halo", buffers, self._halo_pairs.size // 8
                 )
             elif it.chunk.wraps:
                 buffers, tasks = {0: it.uniform, 1: it.cells[side]}, it.chunk.rows * it.planes
@@ -54,7 +62,7 @@ class CircuitPasses:
         return (y + 1) * 8 * self._chunks[0].row_bytes + 32 + x
 
     @functools.cached_property
-    def _stitches(self) -> Buffer:
+    def _halo_pairs(self) -> Buffer:
         places = halo.places(self._grid, 1)
         sources = halo.sources(self._grid, *places)
         return storage(np.stack([self._bits(*places), self._bits(*sources)], axis=1))

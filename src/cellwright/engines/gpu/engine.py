@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from cellwright import compiler
 from cellwright.base import device, memory
+from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Lattice
 from cellwright.base.errors import OutOfRoom
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.soup import Soup
 from cellwright.compiler.circuits.decay import plane_count
-from cellwright.engines.base import Counts, Engine
+from cellwright.engines.base import Counts, Engine, Limits, Outlook
 from cellwright.engines.gpu import spread_passes
 from cellwright.engines.gpu.buffers import ChunkBuffers
 from cellwright.engines.gpu.circuit_passes import CircuitPasses
@@ -37,16 +38,16 @@ def binding_bytes() -> int:
 class GpuEngine(Engine):
     name = "gpu"
 
-    def __init__(self, rule: Transition, grid: Grid, threads: int, parity: int) -> None:
-        super().__init__(rule, grid, threads, parity)
+    def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
+        super().__init__(rule, grid, limits, anchor)
         adapter = device.best_adapter()
         self._planes = plane_count(rule.states)
-        circuit = compiler.suits(rule)
+        circuit = compiler.has_circuit(rule)
         spread_bytes = 0 if circuit else spread_passes.check(rule, grid, binding_bytes())
         least = self.box.volume * self._planes // 4
-        refusal = f"{grid} needs {memory.size_text(least)} on {adapter.name}, which has less free"
+        refusal = f"needs {memory.size_text(least)} on {adapter.name}, which has less free"
         if least > MOST_BYTES:
-            raise OutOfRoom(refusal)
+            raise OutOfRoom(str(grid), refusal)
         chunks, self._depth, line_bytes = plan(
             grid, self._planes, binding_bytes(), adapter.software, circuit
         )
@@ -61,9 +62,9 @@ class GpuEngine(Engine):
             if circuit:
                 # NVIDIA's compiler turns each three-input gate back into one instruction.
                 fan_in = 3 if "NVIDIA" in adapter.name else 2
-                self._stepper = CircuitPasses(rule, grid, self._chunks, parity, fan_in)
+                self._stepper = CircuitPasses(rule, grid, self._chunks, anchor, fan_in)
             else:
-                self._stepper = spread_passes.SpreadPasses(rule, grid, self._chunks, parity)
+                self._stepper = spread_passes.SpreadPasses(rule, grid, self._chunks, anchor)
                 self._pass(1, self._side)  # allocates
             if adapter.discrete:  # compile now, while `auto` can still turn to another engine
                 for depth in {1, self._depth}:
@@ -71,7 +72,7 @@ class GpuEngine(Engine):
                 prepared(self._survey(self._side, recorded=True))
                 pipeline(source(self._planes, "soup"), "sow")
         except wgpu.GPUError:
-            raise OutOfRoom(refusal) from None
+            raise OutOfRoom(str(grid), refusal) from None
 
     def load(self, cells: Cells) -> None:
         if not isinstance(cells, Soup):
@@ -122,14 +123,14 @@ class GpuEngine(Engine):
     def _pieces_of(self, box: Box) -> Iterator[tuple[ChunkBuffers, Box]]:
         return ((it, piece) for it in self._chunks for piece in box.overlap(it.box).pieces())
 
-    def prepare(self, generations: int) -> int:
-        generations = min(generations, HISTORY_LENGTH)
+    def prepare(self, outlook: Outlook) -> int:
+        generations = min(outlook.burst, HISTORY_LENGTH)
         depth = self._depth if generations >= self._depth else 1
         self._pass(depth, self._side)  # compiles
         return generations - generations % depth
 
     def advance(self, generations: int, counts: Counts | None = None) -> None:
-        side, commands = self._side, []
+        side, commands, end = self._side, [], self._generation + generations
         while generations:
             depth = self._depth if counts is None and generations >= self._depth else 1
             commands += self._pass(depth, side)
@@ -142,7 +143,7 @@ class GpuEngine(Engine):
         else:
             history = self._surveyed(commands)[:, SURVEY_WORDS:]
             counts += history[:, : len(counts)].sum(axis=0)
-        self._side = side
+        self._side, self._generation = side, end
 
     def population(self) -> int:
         return int(self._surveyed(self._survey(self._side))[:, 0].sum())

@@ -62,7 +62,7 @@ def plan(grid: Grid, planes: int, binding_bytes: int, software: bool, circuit: b
     count, ghost_lines = 1, 0
     if not circuit:
         depth = 1
-    elif not grid.plain:  # its halo is stitched in from all over the grid, every generation
+    elif not grid.plain:  # its halo is copied in from all over the grid, every generation
         ghost_lines = depth = 1
         if lines + 2 > capacity:
             raise CellwrightError(f"{grid} must fit one of the GPU's buffers; use the cpu engine")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from cellwright.base.anchor import Anchor
 from cellwright.base.errors import CellwrightError, OutOfRoom
 from cellwright.base.grid import Grid
 from cellwright.compiler.taps import compile_taps
@@ -14,7 +15,7 @@ from cellwright.engines.gpu.commands import Buffer, Command, Copy, Dispatch, sto
 from cellwright.engines.gpu.layout import ChunkLayout
 from cellwright.engines.gpu.sources import source
 from cellwright.rules.families.ranged import Ranged
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.rules.transition import Transition
 
 MOST_LOOP_TURNS = 60000  # Mesa 22 silently ends loops a little later
@@ -26,11 +27,12 @@ def spread_shape(rule: Transition, grid: Grid) -> tuple[int, int]:
 
 def check(rule: Transition, grid: Grid, binding_bytes: int) -> int:
     """Raise if the rule cannot run, else give about how many bytes its buffers take."""
+    rule = rule.compiled_as
     shape, ranged = spread_shape(rule, grid), isinstance(rule, Ranged)
     taps = compile_taps(rule) if isinstance(rule, Ranged) else None
     size = 4 * math.prod(shape) * (len(taps.sums) if taps else 1)
     if size > binding_bytes or (ranged and max(shape) > MOST_LOOP_TURNS):
-        raise OutOfRoom(f"{grid} is too large for {rule} on this GPU; use the cpu engine")
+        raise OutOfRoom(str(grid), f"is too large for {rule} on this GPU; use the cpu engine")
     if taps and taps.bits > 32:
         raise CellwrightError(f"the sums of {rule} exceed a GPU's 32 bits; use the cpu engine")
     return 4 * size
@@ -38,9 +40,10 @@ def check(rule: Transition, grid: Grid, binding_bytes: int) -> int:
 
 class SpreadPasses:
     def __init__(
-        self, rule: Transition, grid: Grid, chunks: Sequence[ChunkLayout], parity: int
+        self, rule: Transition, grid: Grid, chunks: Sequence[ChunkLayout], anchor: Anchor
     ) -> None:
-        self._rule, self._grid, self._parity, [self._own] = rule, grid, parity, chunks
+        rule = rule.compiled_as
+        self._rule, self._grid, self._anchor, [self._own] = rule, grid, anchor, chunks
         self._shape = spread_shape(rule, grid)
         self._buffers = {0: self._own.uniform, 2: _empty(self._shape), 3: _empty(grid.shape)}
         if grid.boundary != "dead":
@@ -53,7 +56,7 @@ class SpreadPasses:
             self._code = self._source("ranged", **values)
             self._step = list(self._ranged_step(rule))
         else:
-            assert isinstance(rule, Tree)
+            assert isinstance(rule, Table)
             self._code = self._source("tree", offsets=rule.offsets)
             nodes = {5: storage(rule.nodes)}
             self._step = [self._dispatch("walk_tree", (0, 2, 3), nodes, grid.box.volume)]
@@ -65,7 +68,7 @@ class SpreadPasses:
             self._dispatch("unpack", (0, 2), {1: own.cells[side]}, grid.box.volume)
         ]
         if grid.boundary == "background":
-            state = storage(np.array([self._rule.background(self._parity + side)]))
+            state = storage(np.array([self._rule.background(self._anchor.generation + side)]))
             before.append(
                 Copy(state, 0, self._buffers[2], 4 * self._index(*halo.BACKGROUND_PLACE), 4)
             )

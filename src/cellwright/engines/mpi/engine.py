@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from cellwright.base import ranks
+from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Lattice
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.soup import Soup
-from cellwright.engines.base import Builder, Counts, Engine
+from cellwright.engines.base import Builder, Counts, Engine, Limits, Outlook
 from cellwright.engines.mpi.slab import Slab
-from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.transition import Transition
 
 _numbers = itertools.count()
@@ -33,15 +33,15 @@ def _call(number: int, method: str, *arguments: Any) -> Any:
 class MpiEngine(Engine):
     name = "mpi"
 
-    def __init__(self, rule: Transition, grid: Grid, threads: int | None, build: Builder) -> None:
-        super().__init__(rule, grid, threads or 0, 0)
+    def __init__(
+        self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor, build: Builder
+    ) -> None:
+        super().__init__(rule, grid, limits, anchor)
         if not (grid.bounded and grid.plain):
             raise CellwrightError(f"mpi splits a bounded grid with wrap or dead edges, not {grid}")
-        if isinstance(rule, Ranged) and rule.triangular:
-            raise CellwrightError("mpi cannot split a triangular rule's grid; use the cpu engine")
         ranks.communicator()
         self._number = next(_numbers)
-        ranks.together(_start, self._number, rule, grid, threads, build)
+        ranks.together(_start, self._number, rule, grid, limits, anchor, build)
 
     def __del__(self) -> None:
         _followed.pop(getattr(self, "_number", -1), None)
@@ -74,10 +74,11 @@ class MpiEngine(Engine):
         found: Box | None = self._everywhere("bounds")
         return found
 
-    def prepare(self, generations: int) -> int:
-        return int(self._everywhere("prepare", generations))
+    def prepare(self, outlook: Outlook) -> int:
+        return int(self._everywhere("prepare", outlook.burst))
 
     def advance(self, generations: int, counts: Counts | None = None) -> None:
         found = self._everywhere("advance", generations, counts is not None)
+        self._generation += generations
         if counts is not None:
             counts[:] = found

@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from cellwright.base import ranks
+from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Lattice, negate
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.dense import Dense
 from cellwright.cells.soup import Soup
-from cellwright.engines.base import Builder, Counts, Engine, usable_cores
+from cellwright.engines.base import Builder, Counts, Engine, Limits, Outlook, usable_cores
 from cellwright.rules.transition import Transition
 
 MOST_DEPTH = 64
@@ -27,34 +28,47 @@ UP, DOWN = 1, 2  # message tags
 
 
 class Slab:
-    def __init__(self, rule: Transition, grid: Grid, threads: int | None, build: Builder) -> None:
+    def __init__(
+        self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor, build: Builder
+    ) -> None:
         self._world, self._reach = ranks.communicator(), rule.reach
         rank, lines = self._world.rank, grid.shape[0]
         # A slab must be able to fill its neighbours' halos, so a thin world leaves ranks idle.
         active = max(1, min(self._world.size, lines // rule.reach))
         self._depth = max(1, min(MOST_DEPTH, lines // active // LINES_PER_HALO_LINE // rule.reach))
+        period, wraps = rule.tiling.period, grid.boundary == "wrap"
+        if wraps and lines % period:  # a halo from across the seam would point the wrong way
+            self._depth = 1
         first, stop = (lines * min(number, active) // active for number in (rank, rank + 1))
         self.own = Box((first, *grid.box.start[1:]), (stop - first, *grid.shape[1:]))
         # The ranks above and below, where there are any.
-        wraps, linked = grid.boundary == "wrap", active > 1 and rank < active
+        linked = active > 1 and rank < active
         self._above = (rank - 1) % active if linked and (wraps or rank > 0) else None
         self._below = (rank + 1) % active if linked and (wraps or rank < active - 1) else None
         self._top, bottom = (
             self._depth * rule.reach * (it is not None) for it in (self._above, self._below)
         )
+        # Spare lines at the top make the inner grid start where the tiling does.
+        self._top += (first - self._top) % period
         self._end = self._top + stop - first  # of the slab's own lines, in the inner engine
         self._offset = (first - self._top, *grid.box.start[1:])
         self._halos_are_empty = True
 
         sharing = self._world.allgather(place := (socket.gethostname(), usable_cores()))
-        threads = threads or max(1, len(place[1]) // sharing.count(place))
+        threads = limits.given_threads or max(1, len(place[1]) // sharing.count(place))
         inner = replace(grid, shape=(self._end + bottom, *grid.shape[1:]))
         self._inner: Engine | None = ranks.agreed(
-            lambda: build(rule, inner, threads, 0) if rank < active else None
+            lambda: (
+                build(rule, inner, Limits(threads), anchor.moved(self._offset))
+                if rank < active
+                else None
+            )
         )
-        forms = self._world.allgather(self._inner and self._inner.line_form)
+        forms = self._world.allgather(
+            getattr(self._inner, "line_form", "states") if rank < active else None
+        )
         # Ranks with different processors keep their lines differently, and trade plain states.
-        self._native = len(set(forms) - {None}) == 1
+        self._native = len(set(forms) - {None}) == 1 and "states" not in forms
 
     def sow(self, soup: Soup) -> None:
         part = replace(soup, box=soup.box.overlap(self.own)).moved(negate(self._offset))
@@ -93,7 +107,7 @@ class Slab:
             self._trade(left * self._reach)
             try:
                 while left:
-                    self._inner.advance(burst := self._inner.prepare(left))
+                    self._inner.advance(burst := self._inner.prepare(Outlook(left, left)))
                     left -= burst
             except CellwrightError as error:  # this rank's alone, so the others must be ended
                 raise RuntimeError(str(error)) from None
@@ -105,12 +119,16 @@ class Slab:
         return np.asarray(self._world.allreduce(np.array(counts or [0] * generations, np.int64)))
 
     def _get(self, first: int, count: int) -> Any:
-        assert self._inner is not None
-        return (type(self._inner) if self._native else Engine).lines(self._inner, first, count)
+        inner: Any = self._inner
+        box = Box((first, *inner.box.start[1:]), (count, *inner.box.shape[1:]))
+        return inner.lines(first, count) if self._native else inner.read_inside(box)
 
     def _put(self, first: int, lines: Any) -> None:
-        assert self._inner is not None
-        (type(self._inner) if self._native else Engine).set_lines(self._inner, first, lines)
+        inner: Any = self._inner
+        if self._native:
+            inner.set_lines(first, lines)
+        else:
+            inner.write(Box((first, *inner.box.start[1:]), lines.shape), lines)
 
     def _trade(self, count: int) -> None:
         sends, receipts = [], []

@@ -4,18 +4,18 @@ A pattern spreads by at most the rule's reach in a generation. So while it stays
 box's edges, whatever they are, they cannot be told from empty space.
 """
 
-import re
-from typing import Any
-
 from cellwright import compiler
-from cellwright.base.box import Box, Lattice, negate, size_text
+from cellwright.base.anchor import Anchor
+from cellwright.base.box import Box, negate, size_text
 from cellwright.base.errors import OutOfRoom
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.dense import Dense
 from cellwright.cells.packed import Packed
-from cellwright.engines.base import Builder, Counts, Engine
+from cellwright.engines.base import Builder, Counts, Limits, Outlook
+from cellwright.engines.forwarding import Forwarding
 from cellwright.engines.unbounded.relative import RelativeEngine
+from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey
 from cellwright.rules.transition import Transition
 
 # Room left on each side at a rebuild: a share of the pattern's extent, so that copying is
@@ -27,48 +27,36 @@ SHRINK_RATIO = 3
 # Widths are rounded up to a multiple of this: those cells cost nothing, and one kernel serves.
 WIDTH_UNIT = {2: 512, 3: 32}
 BYTES_WIDTH_UNIT = 32  # for rules that take a byte a cell
+# Seconds, for rules that are circuits and for the others.
+STEPPING_A_CELL = {True: 6e-12, False: 4e-10}
+COMPILING = 0.15
 
 
-class GrowingEngine(Engine):
+def cost(rule: Transition, limits: Limits, survey: Survey) -> Cost:
+    """A dense engine pays for every cell of its box, whatever the cell does."""
+    cells = max(2**16, survey.box_cells)
+    each = STEPPING_A_CELL[compiler.has_circuit(rule)]
+    return Cost(each * cells, COPYING_A_CELL * cells, COMPILING)
+
+
+class GrowingEngine(Forwarding):
     def __init__(
-        self, rule: Transition, grid: Grid, threads: int, parity: int, build: Builder
+        self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor, build: Builder
     ) -> None:
-        super().__init__(rule, grid, threads, parity)
+        super().__init__(rule, grid, limits, anchor)
         # In generations: the least room that a rebuild leaves, and the least worth keeping.
         self._margin = max(2, LEAST_MARGIN[grid.ndim] // rule.reach)
         self._least_room = -(-self._margin // 4)
-        self._build = build
-        self._width_unit = WIDTH_UNIT[grid.ndim] if compiler.suits(rule) else BYTES_WIDTH_UNIT
-        self._window: tuple[Engine, Box]  # set by `load`
-        self._safe_generations, self._empty = 0, False
+        self._build, self._empty = build, False
+        self._width_unit = WIDTH_UNIT[grid.ndim] if compiler.has_circuit(rule) else BYTES_WIDTH_UNIT
 
     @property
-    def name(self) -> str:
-        return self._window[0].name
-
-    @property
-    def _cells(self) -> Cells:
-        inner, box = self._window
-        return inner.moved(box.start)
+    def shown(self) -> Cells:
+        return self.inner.moved(self.inner.anchor.origin)
 
     def load(self, cells: Cells) -> None:
         # Finding the bounds of a huge soup would take longer than refusing it.
-        self._rebuild(cells, cells.box if cells.box.volume else None)
-
-    def read_inside(self, box: Box) -> States:
-        return self._cells.read_inside(box)
-
-    def sample(self, lattice: Lattice) -> States:
-        return self._cells.sample(lattice)
-
-    def sample_on_device(self, lattice: Lattice, buffer: Any) -> bool:
-        return self._cells.sample_on_device(lattice, buffer)
-
-    def population(self) -> int:
-        return self._cells.population()
-
-    def bounds(self) -> Box | None:
-        return self._cells.bounds()
+        self._rebuild(cells, cells.box if cells.box.volume else None, self.anchor.generation)
 
     def snapshot(self) -> Cells:
         if (bounds := self.bounds()) is None:
@@ -77,32 +65,37 @@ class GrowingEngine(Engine):
 
     def make_room(self, box: Box) -> None:
         if not self.box.contains(box):
-            self._rebuild(self._cells, box.union(self.bounds()))
+            self._rebuild(self.shown, box.union(self.bounds()), self.generation)
 
     def write(self, box: Box, states: States) -> None:
-        self._window[0].write(box.moved(negate(self.box.start)), states)
-        self._safe_generations = 0
+        self._safe_until = self.generation
+        self.inner.write(box.moved(negate(self.box.start)), states)
 
-    def prepare(self, generations: int) -> int:
-        if self._safe_generations < min(generations, self._least_room):
-            if (bounds := self.bounds()) is None:
-                self._empty = True
-                return generations
-            room = self._room(bounds)
-            wasteful = self.box.volume > SHRINK_RATIO * self._box_round(bounds).volume
-            if wasteful or room < self._least_room:
-                self._rebuild(self._cells, bounds)
-            self._safe_generations = self._room(bounds)
+    def prepare(self, outlook: Outlook) -> int:
         self._empty = False
-        return self._window[0].prepare(min(generations, self._safe_generations))
+        if self._safe_until - self.generation < min(outlook.burst, self._least_room):
+            bounds = self.bounds()
+            if bounds is None and outlook.burst > self._margin:
+                self._empty = True
+                return outlook.burst
+            room = self._margin if bounds is None else self._room(bounds)
+            wasteful = bounds and self.box.volume > SHRINK_RATIO * self._box_round(bounds).volume
+            if bounds and (wasteful or room < self._least_room):
+                self._rebuild(self.shown, bounds, self.generation)
+                room = self._room(bounds)
+            self._safe_until = self.generation + room
+        burst = min(outlook.burst, self._safe_until - self.generation)
+        return self.inner.prepare(outlook._replace(burst=burst))
 
     def advance(self, generations: int, counts: Counts | None = None) -> None:
-        self.parity ^= generations & 1
-        if not self._empty:
-            self._window[0].advance(generations, counts)
-            self._safe_generations -= generations
-        elif generations & 1 and self.rule.background_period == 2:
-            self._window[0].advance(self._window[0].prepare(1))  # keeps its background in step
+        if self._empty:  # nothing will happen, however long it runs
+            self._rebuild(Dense.empty(self.grid.ndim), None, self.generation + generations)
+        else:
+            self.inner.advance(generations, counts)
+
+    def advance_atomically(self, generations: int) -> bool:
+        safe = self.generation + generations <= self._safe_until
+        return safe and self.inner.advance_atomically(generations)
 
     def _room(self, bounds: Box) -> int:
         """The generations before the pattern can leave the box."""
@@ -119,29 +112,24 @@ class GrowingEngine(Engine):
                 self._margin * self.rule.reach + 1, extent // EXTENTS_PER_MARGIN
             )
             side += -side % self._width_unit if axis == bounds.ndim - 1 else 0
-            # An even corner keeps the parity that triangular rules depend on.
-            start.append(low - (side - extent) // 2 & -2)
+            # Kernels tell which way a triangle points from its place in the box, so that must
+            # start where the tiling does.
+            start.append(low - (side - extent) // 2 & -self.rule.tiling.period)
             shape.append(side)
         return self.grid.frame(Box(tuple(start), tuple(shape)))
 
-    def _engine_for(self, box: Box) -> Engine:
-        boundary, relative = self.grid.boundary, self.rule.background_period > 0
+    def _rebuild(self, cells: Cells, bounds: Box | None, generation: int) -> None:
+        bounds = bounds or Box.at_origin((1,) * self.grid.ndim)
+        box, boundary = self._box_round(bounds), self.grid.boundary
+        relative = self.rule.background_period > 0
         if boundary == "infinite":
             boundary = "wrap" if relative else "dead"
-        inner = self._build(self.rule, Grid(box.shape, boundary), self.threads, self.parity)
-        return RelativeEngine(inner) if relative else inner
-
-    def _rebuild(self, cells: Cells, bounds: Box | None) -> None:
-        bounds = bounds or Box.at_origin((1,) * self.grid.ndim)
-        box = self._box_round(bounds)
+        anchor = self.anchor.at(generation).moved(box.start)
         try:
-            inner = self._engine_for(box)
-        except OutOfRoom as error:
-            # The inner engine's edges are no concern of the user's.
-            cause = re.sub(r"^a \S+ grid with \w+ edges", "a box round it", str(error))
-            raise OutOfRoom(
-                f"the pattern spans {size_text(bounds.shape)} cells, and {cause}"
-            ) from None
+            inner = self._build(self.rule, Grid(box.shape, boundary), self.limits, anchor)
+        except OutOfRoom as error:  # the inner engine's edges are no concern of the user's
+            subject = f"the pattern spans {size_text(bounds.shape)} cells, and a box round it"
+            raise OutOfRoom(subject, error.problem) from None
+        inner = RelativeEngine(inner) if relative else inner
         inner.load(cells.moved(negate(box.start)))
-        self._safe_generations = 0
-        self._window, self.box = (inner, box), box
+        self._safe_until, self.inner = generation, inner

@@ -6,7 +6,7 @@ Cortex-M0+'s, with RAM that never makes it wait.
 
 import struct
 
-from cellwright.export.pico.elf import Program
+from cellwright.export.pico.elf import Executable
 from cellwright.export.pico.plan import Plan
 
 SYSTEM_HZ = 126_000_000
@@ -20,7 +20,7 @@ COLUMN_CYCLES = {"dead": 20, "wrap": 35}
 FIFO_CHARACTERS, CHARACTER_CYCLES = 32, 10 * SYSTEM_HZ // 115_200
 
 
-def generation_cycles(plan: Plan, program: Program) -> int:
+def generation_cycles(plan: Plan, program: Executable) -> int:
     words, rows = plan.planes.words, plan.planes.height
     calls = {"left_column": 1, "inner_column": words - 2, "right_column": min(1, words - 1)}
     overhead = COLUMN_CYCLES[plan.content.grid.boundary]

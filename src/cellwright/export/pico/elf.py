@@ -8,7 +8,7 @@ LOADED_SEGMENT, SYMBOL_TABLE = 1, 2
 
 
 @dataclass(frozen=True)
-class Program:
+class Executable:
     flash: bytes  # from its first address
     symbols: dict[str, tuple[int, int]]  # the value and the size of each
 
@@ -23,7 +23,7 @@ class Program:
         return self.flash[start : start + size]
 
 
-def read_program(elf: bytes) -> Program:
+def read_program(elf: bytes) -> Executable:
     segments_at, sections_at = struct.unpack_from("<II", elf, 28)
     segment_size, segments, section_size, sections = struct.unpack_from("<4H", elf, 42)
 
@@ -45,4 +45,4 @@ def read_program(elf: bytes) -> Program:
         )
         if kind == LOADED_SEGMENT and 0 <= (start := address - FLASH_START) < len(flash):
             flash[start : start + size] = elf[offset : offset + size]
-    return Program(bytes(flash), symbols)
+    return Executable(bytes(flash), symbols)

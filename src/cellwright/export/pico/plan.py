@@ -51,7 +51,7 @@ def plan_for(scene: Scene, pace: int | None, reseed: bool) -> Plan:
 
 
 def _check_kind(content: Content, rule: Transition) -> None:
-    if rule.ndim != 2 or not compiler.suits(rule):
+    if rule.ndim != 2 or compiler.refusal(rule, "pico"):
         raise CellwrightError(
             f"a Pico runs 2D Life-like, isotropic and Generations rules, and {rule} is not one"
         )

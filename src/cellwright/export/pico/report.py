@@ -1,7 +1,7 @@
 """Tell the user what the board will do."""
 
 from cellwright.export.pico.cycles import FRAME_CYCLES, FRAMES_A_SECOND, generation_cycles
-from cellwright.export.pico.elf import Program
+from cellwright.export.pico.elf import Executable
 from cellwright.export.pico.plan import Plan
 from cellwright.export.pico.planes import RAM_BYTES
 
@@ -9,7 +9,7 @@ from cellwright.export.pico.planes import RAM_BYTES
 SAFE_LOAD = 0.9
 
 
-def text(plan: Plan, program: Program) -> str:
+def text(plan: Plan, program: Executable) -> str:
     scale, seed = plan.planes.scale, plan.content.notes.seed
     cycles = generation_cycles(plan, program)
     frames = max(plan.pace, -(-cycles // FRAME_CYCLES))

@@ -9,7 +9,7 @@ from importlib import resources
 from pathlib import Path
 
 from cellwright.base.errors import CellwrightError
-from cellwright.export.pico.elf import Program, read_program
+from cellwright.export.pico.elf import Executable, read_program
 
 OPTIONS = (
     "-target",
@@ -26,7 +26,7 @@ OPTIONS = (
 HOST_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "NIX_CFLAGS_COMPILE", "NIX_LDFLAGS")
 
 
-def build(headers: dict[str, str]) -> Program:
+def build(headers: dict[str, str]) -> Executable:
     """The files in `firmware/`, with these headers beside them."""
     if importlib.util.find_spec("ziglang") is None:
         raise CellwrightError('Pico firmware needs a compiler: pip install "cellwright[pico]"')

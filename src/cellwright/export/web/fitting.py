@@ -43,6 +43,7 @@ def fitted(scene: Scene) -> Fitted:
         warnings.filterwarnings("ignore", ".*an infinite world shows")
         content = scene.content()
     with scene.named_in_errors():
+        compiler.require_kernel(content.rule_or_default(), "a web page")
         scene.look.view_of(content.grid.ndim)
         bounded = content if content.grid.bounded else _bounded(content)
         _check_size(bounded.rule_or_default(), bounded.grid)
@@ -64,7 +65,7 @@ def fits(rule: Transition, grid: Grid) -> bool:
     """Whether the world is one chunk, within the limit."""
     if max(grid.shape) > LONGEST_SIDE:
         return False
-    if not compiler.suits(rule):
+    if not compiler.has_circuit(rule):
         try:
             spread_passes.check(rule, grid, BINDING_BYTES)
         except OutOfRoom:

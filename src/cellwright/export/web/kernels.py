@@ -3,6 +3,7 @@
 import numpy as np
 
 from cellwright import compiler
+from cellwright.base.anchor import Anchor
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells
 from cellwright.compiler.circuits.decay import plane_count
@@ -22,7 +23,7 @@ FAN_IN = 2  # a page cannot know its visitor's GPU
 
 def _layout(rule: Transition, grid: Grid) -> tuple[ChunkLayout, int]:
     planes = plane_count(rule.states)
-    [chunk], depth, _ = plan(grid, planes, BINDING_BYTES, False, compiler.suits(rule))
+    [chunk], depth, _ = plan(grid, planes, BINDING_BYTES, False, compiler.has_circuit(rule))
     return ChunkLayout(chunk, grid.box, planes), depth
 
 
@@ -31,13 +32,14 @@ def kernel(rule: Transition, grid: Grid, archive: Archive) -> Json:
     chunk, depth = _layout(rule, grid)
     # The page makes these buffers itself, and finds them first in the list.
     numbers = {it: number for number, it in enumerate([chunk.uniform, *chunk.cells])}
+    anchor = Anchor(0, grid.box.start)
     passes: CircuitPasses | SpreadPasses
-    if compiler.suits(rule):
-        passes = CircuitPasses(rule, grid, [chunk], 0, FAN_IN)
+    if compiler.has_circuit(rule):
+        passes = CircuitPasses(rule, grid, [chunk], anchor, FAN_IN)
         if passes.rule_words:
             numbers[passes.rule_words] = len(numbers)
     else:
-        passes = SpreadPasses(rule, grid, [chunk], 0)
+        passes = SpreadPasses(rule, grid, [chunk], anchor)
 
     def number(buffer: Buffer) -> int:
         return numbers.setdefault(buffer, len(numbers))

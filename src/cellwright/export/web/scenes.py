@@ -17,7 +17,6 @@ from cellwright.formats import golly, rle_header
 from cellwright.render import director, frame, look, shot, views
 from cellwright.render.palettes import PALETTES, Palette, palette_for
 from cellwright.rules import neighborhoods
-from cellwright.rules.families.table import Tree
 from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.neighborhoods import Neighborhood
 from cellwright.rules.suffix import suffix_text
@@ -88,14 +87,14 @@ def _scene(world: Fitted, archive: Archive) -> Json:
         "notes": notes_of(world),
         "size": grid.shape[::-1],
         "boundary": grid.boundary,
-        "resizable": grid.plain and compiler.suits(rule),
+        "resizable": grid.plain and compiler.has_circuit(rule),
         "followed": world.was_unbounded,
         "generation": str(content.generation),
         "rule": {
             "text": str(rule),
             "states": rule.states,
             "hexagonal": rule.hexagonal,
-            "decays": not isinstance(rule, Tree),
+            "decays": rule.decays,
             "backgroundPeriod": rule.background_period,
         },
         "kernel": kernels.kernel(rule, grid, archive),
@@ -115,7 +114,7 @@ def _scene(world: Fitted, archive: Archive) -> Json:
             "notes": list(rle_header.note_lines(notes)),
             "suffix": suffix_text(grid),
             "appendix": golly.rule_section(rule),
-            "suits": _suits_rle(world),
+            "canHold": _rle_can_hold(world),
         },
     }
 
@@ -136,7 +135,7 @@ def _camera(world: Fitted) -> tuple[float, float, float] | None:
     return yaw, pitch, distance * max(bounds.shape) / max(content.grid.shape)
 
 
-def _suits_rle(world: Fitted) -> bool:
+def _rle_can_hold(world: Fitted) -> bool:
     try:
         golly.check_grid(world.content)
     except CellwrightError:

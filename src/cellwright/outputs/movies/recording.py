@@ -8,7 +8,7 @@ from cellwright.base.errors import CellwrightError
 from cellwright.cells.content import Content
 from cellwright.outputs import saving
 from cellwright.outputs.movies.timeline import Timeline
-from cellwright.outputs.movies.writers import Movie, NumberedFiles, Reel, is_movie
+from cellwright.outputs.movies.writers import FrameWriter, Movie, NumberedFiles, is_movie
 from cellwright.render import pictures, stills
 from cellwright.render.director import Director
 from cellwright.render.look import Look
@@ -22,7 +22,7 @@ MOST_FRAMES = 10**6
 class Recording:
     """Once constructed, it has refused everything that can be foreseen.
 
-    Whatever its reels have not published goes when `pending` closes.
+    Whatever its writers have not published goes when `pending` closes.
     """
 
     def __init__(
@@ -34,7 +34,7 @@ class Recording:
         pending: ExitStack,
     ) -> None:
         self.timeline, self.frames_done = timeline, 0
-        self.reels: list[Reel] = []
+        self.writers: list[FrameWriter] = []
         self._director: Director | None = None
         self._latest: tuple[int, Shot, Pixels] | None = None
         if timeline.frames > MOST_FRAMES:
@@ -45,13 +45,13 @@ class Recording:
         for name in names:
             if is_movie(name):
                 shot = self._first_shot(name, start, look)
-                self.reels.append(Movie(name, shot, timeline, pending))
+                self.writers.append(Movie(name, shot, timeline, pending))
                 continue
             if extension := saving.picture_extension(name):
                 size = self._first_shot(name, start, look).size
                 with saving.naming(name):
                     stills.check_size(size, extension, stills.EXTENSIONS[extension])
-            self.reels.append(NumberedFiles(name, start, look, timeline.frames, pending))
+            self.writers.append(NumberedFiles(name, start, look, timeline.frames, pending))
 
     def _first_shot(self, name: str, start: Content, look: Look) -> Shot:
         with saving.naming(name):
@@ -66,8 +66,8 @@ class Recording:
     def add(self, content: Content) -> None:
         """`content` is the generation that the timeline gives the next frame."""
         draw = functools.cache(lambda: self._draw(content))
-        for reel in self.reels:
-            reel.add(content, draw)
+        for writer in self.writers:
+            writer.add(content, draw)
         self.frames_done += 1
 
     def _draw(self, content: Content) -> Pixels:

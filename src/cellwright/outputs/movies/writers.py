@@ -35,7 +35,7 @@ def is_movie(name: str) -> bool:
     return name.lower().endswith(EXTENSIONS) and not is_numbered(name)
 
 
-class Reel(ABC):
+class FrameWriter(ABC):
     """Whatever it has not published goes when `pending` closes."""
 
     name: str
@@ -60,7 +60,7 @@ class Reel(ABC):
         """Put the frames so far in this file or folder, which exists and is empty."""
 
 
-class Movie(Reel):
+class Movie(FrameWriter):
     def __init__(self, name: str, shot: Shot, timeline: Timeline, pending: ExitStack) -> None:
         self.name, self.extension = name, name[name.rindex(".") :].lower()
         kind = ENCODERS[self.extension]
@@ -104,7 +104,7 @@ class Movie(Reel):
             self.intact = True
 
 
-class NumberedFiles(Reel):
+class NumberedFiles(FrameWriter):
     extension = ""
 
     def __init__(

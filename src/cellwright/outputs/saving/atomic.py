@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from cellwright.base import memory
-from cellwright.base.errors import CellwrightError, OutOfRoom
+from cellwright.base.errors import CellwrightError, OutOfRoom, in_context
 from cellwright.outputs.saving import temporaries
 
 PathName = str | os.PathLike[str]
@@ -38,8 +38,9 @@ def check_writable(path: PathName, size: int = 0) -> None:
             temporaries.remove_leftovers(target)
             if size > (free := shutil.disk_usage(target.parent).free):
                 raise OutOfRoom(
-                    f"it would take {memory.size_text(size)}, and the disk has "
-                    f"{memory.size_text(free)} free; a .npz file holds the same cells in less"
+                    "it",
+                    f"would take {memory.size_text(size)}, and the disk has "
+                    f"{memory.size_text(free)} free; a .npz file holds the same cells in less",
                 )
         if existing is not None:
             with suppress(OSError):  # only a held file is of interest
@@ -127,6 +128,6 @@ def naming(
     try:
         yield
     except kinds as error:
-        kind = next((it for it in (OutOfRoom, FileHeld) if isinstance(error, it)), CellwrightError)
         cause = getattr(error, "strerror", None) or error
-        raise kind(f"cannot write {os.fspath(path)}: {cause}") from None
+        ours = error if isinstance(error, CellwrightError) else CellwrightError(cause)
+        raise in_context(f"cannot write {os.fspath(path)}", ours) from None

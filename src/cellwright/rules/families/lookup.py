@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from cellwright.rules.surroundings import States, Surroundings, aged
+from cellwright.rules.tilings import SQUARES, Tiling
 from cellwright.rules.transition import Transition
 
 # What each cell adds to an arrangement's number when it is alive, from the top left.
@@ -13,10 +17,19 @@ CENTRE, ARRANGEMENTS = 16, 512
 class Lookup(Transition):
     """Isotropic, `MAP` and Wolfram rules. Cells decay as under `Totalistic`."""
 
+    family = "isotropic, MAP and Wolfram rules"
+
     name: str  # the canonical spelling
     fates: int  # bit n is set if arrangement n gives a live cell
     states: int = 2
-    on_hexagons: bool = False
+    tiling: Tiling = SQUARES
+    adds_rows: bool = False
+
+    def next_states(self, around: Surroundings) -> States:
+        alive, weights = around.alive(), np.ndenumerate(np.array(WEIGHTS, np.uint16))
+        arrangement = sum(weight * alive.at((y - 1, x - 1)) for (y, x), weight in weights)
+        living = [n for n in range(ARRANGEMENTS) if self.fates >> n & 1]
+        return aged(around.cells, np.isin(arrangement, living), self.states)
 
     @property
     def ndim(self) -> int:
@@ -29,14 +42,6 @@ class Lookup(Transition):
     @property
     def survives_the_crowd(self) -> bool:
         return bool(self.fates >> ARRANGEMENTS - 1)
-
-    @property
-    def hexagonal(self) -> bool:
-        return self.on_hexagons
-
-    @property
-    def adds_rows(self) -> bool:
-        return self.name.startswith("W")
 
     def __str__(self) -> str:
         return self.name

@@ -6,24 +6,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.base.box import Point
+from cellwright.rules.surroundings import States, Surroundings
+from cellwright.rules.tilings import SQUARES, Tiling
 from cellwright.rules.transition import Transition
 
 Color = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
-class Tree(Transition):
+class Table(Transition):
     """Start at the last node. For each offset in turn, follow the branch for that cell's state.
 
     A branch is the number of a node, except that the last one followed is the next state.
     """
+
+    family = "rule tables"
 
     name: str
     states: int
     offsets: tuple[Point, ...]  # (y, x), each -1, 0 or 1; the cell itself is among them
     branches: bytes = field(repr=False)  # little-endian 32-bit numbers, `states` for each node
     colors: tuple[Color | None, ...] = field(default=(), compare=False)  # by state, where given
-    on_hexagons: bool = False
+    tiling: Tiling = SQUARES
+
+    def next_states(self, around: Surroundings) -> States:
+        node = np.full(around.cells.shape, len(self.nodes) - 1)
+        for offset in self.offsets:
+            node = self.nodes[node, around.at(offset)]
+        return node.astype(np.uint8)
 
     @property
     def ndim(self) -> int:
@@ -52,10 +62,6 @@ class Tree(Transition):
     @property
     def odd_states_live(self) -> bool:
         return self.name.lower().endswith(("history", "super"))
-
-    @property
-    def hexagonal(self) -> bool:
-        return self.on_hexagons
 
     def _among(self, state: int) -> int:
         """The next state of a cell whose whole neighbourhood is in one state."""

@@ -1,8 +1,14 @@
 """Rules that depend only on how many neighbours are alive, in 2D and 3D."""
 
+import functools
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cellwright.rules.neighborhoods import HEXAGONAL, MOORE, Neighborhood
+from cellwright.rules.surroundings import States, Surroundings, aged
+from cellwright.rules.tilings import HEXAGONS, SQUARES, Tiling
 from cellwright.rules.transition import Transition
 
 
@@ -10,10 +16,18 @@ from cellwright.rules.transition import Transition
 class Totalistic(Transition):
     """A cell that fails to survive passes through states 2, 3, ... and then dies."""
 
+    family = "Life-like and Generations rules"
+
     neighborhood: Neighborhood
     birth: frozenset[int]
     survival: frozenset[int]
     states: int = 2
+
+    def next_states(self, around: Surroundings) -> States:
+        cells, alive = around.cells, around.alive()
+        count = np.asarray(sum(alive.at(offset) for offset in self.neighborhood.offsets))
+        survives, born = (_marked(counts).take(count) for counts in (self.survival, self.birth))
+        return aged(cells, np.where(cells, survives, born), self.states)
 
     @property
     def ndim(self) -> int:
@@ -28,8 +42,8 @@ class Totalistic(Transition):
         return len(self.neighborhood.offsets) in self.survival
 
     @property
-    def hexagonal(self) -> bool:
-        return self.neighborhood == HEXAGONAL
+    def tiling(self) -> Tiling:
+        return HEXAGONS if self.neighborhood == HEXAGONAL else SQUARES
 
     def __str__(self) -> str:
         letter = self.neighborhood.letter
@@ -41,6 +55,11 @@ class Totalistic(Transition):
 
 
 LIFE = Totalistic(MOORE, frozenset({3}), frozenset({2, 3}))
+
+
+@functools.lru_cache(maxsize=16)
+def _marked(counts: frozenset[int]) -> NDArray[np.bool_]:
+    return np.isin(np.arange(27), [*counts])
 
 
 def _digits(counts: frozenset[int]) -> str:

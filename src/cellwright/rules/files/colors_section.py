@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cellwright.rules.families.table import Color, Tree
+from cellwright.rules.families.table import Color, Table
 from cellwright.rules.files.sections import Section
 
 NUMBERS = re.compile(r"[0-9]{1,9}(?:[\s,]+[0-9]{1,9}){3,5}")
 
 
-def colored(tree: Tree, section: Section) -> Tree:
+def colored(tree: Table, section: Section) -> Table:
     """As in Golly, a line that makes no sense is skipped: colours never stop a rule running."""
     colors: list[Color | None] = list(tree.colors) or [None] * tree.states
     for _, line in section.statements():
@@ -26,7 +26,7 @@ def colored(tree: Tree, section: Section) -> Tree:
     return replace(tree, colors=tuple(colors)) if any(colors) else tree
 
 
-def lines(tree: Tree) -> Iterator[str]:
+def lines(tree: Table) -> Iterator[str]:
     for state, color in enumerate(tree.colors):
         if color is not None:
             yield " ".join(map(str, (state, *color)))

@@ -1,4 +1,4 @@
-"""Give each `Tree` one form, so that tables, trees and functions that act alike are equal.
+"""Give each `Table` one form, so that tables, trees and functions that act alike are equal.
 
 A tree is handled here as levels, from the root down: arrays with a row for each node and a column
 for each state. An entry is a row of the next level or, in the last level, the next state.
@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from cellwright.base.box import Point
 from cellwright.base.errors import CellwrightError
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
+from cellwright.rules.tilings import HEXAGONS, SQUARES
 
 Level = NDArray[np.integer[Any]]
 
@@ -48,7 +49,7 @@ def under(nodes: Level, root: int, depth: int) -> list[Level]:
     return levels
 
 
-def tree(name: str, offsets: Sequence[Point], levels: Sequence[Level], on_hexagons: bool) -> Tree:
+def tree(name: str, offsets: Sequence[Point], levels: Sequence[Level], on_hexagons: bool) -> Table:
     """Merge equal nodes, sort each level, and leave out the neighbours that never matter."""
     states = levels[0].shape[1]
     numbers = np.arange(states)  # what the rows of the level below have become
@@ -66,12 +67,12 @@ def tree(name: str, offsets: Sequence[Point], levels: Sequence[Level], on_hexago
         blocks.append(rows[firsts])
         kept.insert(0, offset)
     branches = np.concatenate(blocks).astype("<u4").tobytes()
-    rule = Tree(name, states, tuple(kept), branches, on_hexagons=on_hexagons)
+    rule = Table(name, states, tuple(kept), branches, tiling=HEXAGONS if on_hexagons else SQUARES)
     check_size(sum(map(len, in_full(rule))), states)  # so that it can be saved and read again
     return rule
 
 
-def in_full(rule: Tree) -> list[Level]:
+def in_full(rule: Table) -> list[Level]:
     """A level for each of the 5 or 9 cells that Golly asks about."""
     order = ORDER[CORNERS:] if set(rule.offsets) <= set(ORDER[CORNERS:]) else ORDER
     levels = under(rule.nodes, len(rule.nodes) - 1, len(rule.offsets))

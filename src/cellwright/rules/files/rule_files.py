@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from cellwright.base.errors import CellwrightError
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.rules.files import colors_section, sections, table_section, tree_section
 from cellwright.rules.files.sections import Section
 
@@ -19,7 +19,7 @@ NAME = re.compile(r"[^\s:]{1,200}")
 @dataclass(frozen=True)
 class RuleFile:
     name: str
-    tree: Tree | None  # None if the file only adds colours or icons to a rule defined elsewhere
+    tree: Table | None  # None if the file only adds colours or icons to a rule defined elsewhere
     colors: Section
 
 
@@ -50,7 +50,7 @@ def read(text: str, default_name: str | None = None, first_line: int = 1) -> Rul
     return RuleFile(name, None, colors)
 
 
-def rule_file_text(tree: Tree) -> str:
+def rule_file_text(tree: Table) -> str:
     """A .rule file that Golly reads, and that `read_rule_file` turns back into an equal tree."""
     lines = [f"@RULE {tree.name}", "", "@TREE", "", *tree_section.lines(tree)]
     if tree.colors:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cellwright.base.box import Point
 from cellwright.base.errors import CellwrightError
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.rules.files import levels, sections
 from cellwright.rules.files.diagrams import Choice, Diagrams
 from cellwright.rules.files.sections import Section
@@ -46,8 +46,8 @@ class Row:
     outcome: int | None  # None if the cell stays as it is
 
 
-def read(section: Section, name: str) -> Tree:
-    table = Table()
+def read(section: Section, name: str) -> Table:
+    table = TableText()
     for number, statement in section.statements():
         with sections.on_line(number):
             table.add(statement)
@@ -55,7 +55,7 @@ def read(section: Section, name: str) -> Tree:
         return table.tree(name)
 
 
-class Table:
+class TableText:
     def __init__(self) -> None:
         self.settings: dict[str, str] = {}
         self.variables: dict[str, Choice] = {}
@@ -79,7 +79,7 @@ class Table:
         else:
             self.rows += self._rows(self._entries(statement))
 
-    def tree(self, name: str) -> Tree:
+    def tree(self, name: str) -> Table:
         self._check_settings()
         diagrams, offsets = Diagrams(self.states), levels.in_order(self.ring)
         places = [self.ring.index(offset) for offset in offsets[:-1]]

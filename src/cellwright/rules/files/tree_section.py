@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cellwright.base.errors import CellwrightError
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.rules.files import levels, sections
 from cellwright.rules.files.sections import Section
 from cellwright.rules.notations import counts
@@ -21,7 +21,7 @@ ON_HEXAGONS = "# The cells are hexagons."
 NUMBERS = re.compile(r"[0-9]{1,9}(?:[ \t]++[0-9]{1,9})*+")
 
 
-def read(section: Section, name: str) -> Tree:
+def read(section: Section, name: str) -> Table:
     settings: dict[str, int] = {}
     heights: list[int] = []
     nodes: list[list[int]] = []
@@ -44,9 +44,9 @@ def read(section: Section, name: str) -> Tree:
         return levels.tree(name, levels.ORDER[-depth:], found, on_hexagons)
 
 
-def lines(tree: Tree) -> Iterator[str]:
+def lines(tree: Table) -> Iterator[str]:
     found = levels.in_full(tree)
-    if tree.on_hexagons:
+    if tree.hexagonal:
         yield ON_HEXAGONS
     yield f"num_states={tree.states}"
     yield f"num_neighbors={len(found) - 1}"

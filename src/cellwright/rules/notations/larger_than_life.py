@@ -6,6 +6,7 @@ import re
 from cellwright.base.errors import CellwrightError
 from cellwright.rules.families.ranged import Ranged, Spans
 from cellwright.rules.notations import counts, shapes
+from cellwright.rules.tilings import HEXAGONS, SQUARES, TRIANGLES
 
 START = re.compile(r"\s*R\s*[0-9]+\s*,", re.IGNORECASE)
 # Two digits for each weight at the longest range, and room for the rest.
@@ -60,8 +61,7 @@ def parse(text: str) -> Ranged | None:
         survival,
         states,
         shape.state_values,
-        triangular=shape.tiling == "L",
-        on_hexagons=shape.tiling == "H",
+        {"L": TRIANGLES, "H": HEXAGONS}.get(shape.tiling, SQUARES),
     )
 
 

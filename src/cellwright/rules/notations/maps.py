@@ -11,6 +11,7 @@ from cellwright.base.errors import CellwrightError
 from cellwright.rules.families.lookup import ARRANGEMENTS, WEIGHTS, Lookup
 from cellwright.rules.neighborhoods import HEXAGONAL, MOORE, VON_NEUMANN, Neighborhood
 from cellwright.rules.notations import counts
+from cellwright.rules.tilings import HEXAGONS, SQUARES
 
 NEIGHBORHOODS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}  # by the number of characters
 # Golly's two-state engines read a hexagonal map with its top and bottom rows exchanged.
@@ -48,7 +49,7 @@ def rule(
         name if states == 2 else f"{name}/{states}",
         sum(fate << arrangement for arrangement, fate in enumerate(by_arrangement)),
         states,
-        on_hexagons=neighborhood == HEXAGONAL,
+        tiling=HEXAGONS if neighborhood == HEXAGONAL else SQUARES,
     )
 
 

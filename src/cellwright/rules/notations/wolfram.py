@@ -18,4 +18,4 @@ def parse(text: str) -> Lookup | None:
     # The row above is the top three bits of an arrangement.
     alive = (cells for cells in range(ARRANGEMENTS) if cells & CENTRE or number >> (cells >> 6) & 1)
     name = f"W{number}" if states == 2 else f"W{number}/{states}"
-    return Lookup(name, sum(1 << cells for cells in alive), states)
+    return Lookup(name, sum(1 << cells for cells in alive), states, adds_rows=True)

@@ -2,46 +2,47 @@
 
 import functools
 import math
+from typing import Any
 
 import numpy as np
 
 from cellwright.base import memory
+from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Lattice
 from cellwright.base.grid import Grid
 from cellwright.cells.base import States, occupied_box
+from cellwright.compiler.families import Method, method_of
 from cellwright.compiler.native import targets
 from cellwright.compiler.native.program import Program
 from cellwright.engines import halo
+from cellwright.engines.base import Limits
 from cellwright.engines.cpu.bytes import ranges, trees
 from cellwright.engines.cpu.bytes.rows import SPARE_BYTES, Geometry, module_with
 from cellwright.engines.cpu.compiled import CompiledEngine, Kernel
 from cellwright.engines.cpu.plan import Plan
-from cellwright.rules.families.ranged import Ranged
-from cellwright.rules.families.table import Tree
 from cellwright.rules.transition import Transition
 
 # Threads meet twice a generation, and must have this many cells each to be worth it.
 CELLS_WORTH_A_THREAD = 2**15
+# Each has a rule's `table` of data, the `scratch_bytes` that a thread needs, and `emit_step`.
+KERNELS: dict[Method | None, Any] = {Method.TAPS: ranges, Method.TREE: trees}
 
 
 @functools.lru_cache(maxsize=32)
 def _kernel(rule: Transition, target: targets.Target) -> Kernel:
-    if isinstance(rule, Ranged):
-        module = module_with(lambda rows: ranges.Step(rule, target.vector_bits, rows).emit())
-    else:
-        assert isinstance(rule, Tree)
-        module = module_with(functools.partial(trees.emit_step, rule))
-    return Kernel.of(Program(module, target))
+    emit_step = functools.partial(KERNELS[method_of(rule)].emit_step, rule, target.vector_bits)
+    return Kernel.of(Program(module_with(emit_step), target))
 
 
 class ByteEngine(CompiledEngine):
-    def __init__(self, rule: Transition, grid: Grid, threads: int, parity: int) -> None:
-        super().__init__(rule, grid, threads, parity)
+    def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
+        super().__init__(rule, grid, limits, anchor)
         (height, width), reach = grid.shape, rule.reach
         # Each band of a large neighbourhood first has to read 2 × reach rows for nothing.
         worthwhile = self.box.volume // CELLS_WORTH_A_THREAD, height // (2 * reach)
-        self._bands = max(1, min(threads, *worthwhile))
-        scratch_bytes = ranges.scratch_bytes(rule, width) if isinstance(rule, Ranged) else 0
+        self._bands = max(1, min(limits.threads, *worthwhile))
+        form, method = rule.compiled_as, KERNELS[method_of(rule)]
+        scratch_bytes = method.scratch_bytes(form, width)
         margin = reach + 1
         shape = 2, height + 2 * reach, width + 2 * margin + SPARE_BYTES & -memory.CACHE_LINE
         memory.require(2 * shape[1] * shape[2] + self._bands * scratch_bytes, str(grid))
@@ -54,11 +55,10 @@ class ByteEngine(CompiledEngine):
                 [y * shape[2] + x for y, x in (places, halo.sources(grid, *places))], 1
             )
         for buffer in (0, 1):
-            if grid.boundary == "background" and rule.background(parity + buffer):
+            if grid.boundary == "background" and rule.background(anchor.generation + buffer):
                 padded[buffer], self._cells[buffer] = 1, 0
 
-        assert isinstance(rule, Ranged | Tree)
-        table = ranges.table(rule) if isinstance(rule, Ranged) else trees.table(rule)
+        table = method.table(form)
         scratch = memory.aligned_zeros(self._bands * scratch_bytes)
         self._tables = pairs, table, scratch
         geometry = Geometry(
@@ -73,9 +73,9 @@ class ByteEngine(CompiledEngine):
             scratch_stride=scratch_bytes,
         )
         self._use(
-            _kernel(rule, targets.host_target()),
+            _kernel(form, targets.host_target()),
             geometry,
-            most_hop=CELLS_WORTH_A_THREAD // self.box.volume,
+            most_atomic=CELLS_WORTH_A_THREAD // self.box.volume,
         )
 
     def _plan(self, generations: int) -> Plan:

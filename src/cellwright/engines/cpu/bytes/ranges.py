@@ -1,4 +1,4 @@
-"""The kernel for large neighbourhoods. circuits/taps.py explains the method.
+"""The kernel for large neighbourhoods. compiler/taps.py explains the method.
 
 A band's scratch holds a row for each sum, and then, for each direction, a ring of its last rows of
 running sums. Each row of cells that enters adds a row to every ring, and finishes the sums of the
@@ -18,6 +18,7 @@ from cellwright.compiler.native.code import BIT, BYTE, LONG, Value
 from cellwright.compiler.taps import Taps, compile_taps
 from cellwright.engines.cpu.bytes.rows import Rows
 from cellwright.rules.families.ranged import Ranged, Spans
+from cellwright.rules.tilings import TRIANGLES
 
 Length = TypeVar("Length", int, Value)
 
@@ -67,7 +68,11 @@ def _alternating(taps: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.hstack([single[single[:, -1] > 0], single[single[:, -1] < 0]]).reshape(-1, TAP_FIELDS)
 
 
-class Step:
+def emit_step(rule: Ranged, vector_bits: int, rows: Rows) -> None:
+    _StepEmitter(rule, vector_bits, rows).emit()
+
+
+class _StepEmitter:
     def __init__(self, rule: Ranged, vector_bits: int, rows: Rows) -> None:
         self.rule, self.rows, self.code, self.taps = rule, rows, rows.code, compile_taps(rule)
         self.size, self.lanes = self.taps.bits // 8, vector_bits // self.taps.bits
@@ -173,7 +178,7 @@ class Step:
 
         def states_at(x: Value) -> Value:
             found = [(row + x * self.size).load(self.sums) for row in rows]
-            total = odd.choose(*found[::-1]) if self.rule.triangular else found[0]
+            total = odd.choose(*found[::-1]) if self.rule.tiling == TRIANGLES else found[0]
             old = (self.rows.source + y * geometry.pitch + x).load(states)
             born = old.equals(0) & self._within(total, self.taps.birth)
             lives = born | old.equals(1) & self._within(total, self.taps.survival)

@@ -68,7 +68,7 @@ def module_with(emit_step: Callable[[Rows], None]) -> ir.Module:
     module = ir.Module()
     emit_step(step := Rows.function(module, "step"))
     step.code.finish()
-    emit_run(module, step.code, _count(module), _stitch(module))
+    emit_run(module, step.code, _count(module), _copy_halo(module))
     return module
 
 
@@ -83,8 +83,8 @@ def _count(module: ir.Module) -> Code:
     return code
 
 
-def _stitch(module: ir.Module) -> Code:
-    code, geometry, cells, *_ = Rows.function(module, "stitch")
+def _copy_halo(module: ir.Module) -> Code:
+    code, geometry, cells, *_ = Rows.function(module, "copy_halo")
     with code.loop(0, 2 * geometry.pair_count, 2) as index:
         place, source = (cells + geometry.pairs.entry(index + n) for n in (0, 1))
         place.store(source.load(BYTE))

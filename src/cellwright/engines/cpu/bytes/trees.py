@@ -9,26 +9,30 @@ from numpy.typing import NDArray
 
 from cellwright.compiler.native.code import BYTE, WORD, Value
 from cellwright.engines.cpu.bytes.rows import Rows
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 
 # Cells walk side by side, so that each one's wait for memory overlaps the others'.
 LANES = 8
 STATES = ir.VectorType(BYTE, LANES)
 
 
-def table(rule: Tree) -> NDArray[np.uint32]:
+def table(rule: Table) -> NDArray[np.uint32]:
     """The nodes, with each branch already multiplied by a node's length."""
     return rule.nodes * np.uint32(rule.states)
 
 
-def emit_step(rule: Tree, rows: Rows) -> None:
+def scratch_bytes(rule: Table, width: int) -> int:
+    return 0
+
+
+def emit_step(rule: Table, vector_bits: int, rows: Rows) -> None:
     code, geometry = rows.code, rows.geometry
     with code.loop(rows.first, rows.stop) as y:
         cells = rows.source + y * geometry.pitch
         rows.store(y, LANES, lambda x: next_states(rule, geometry.table, cells + x, geometry.pitch))
 
 
-def next_states(rule: Tree, table: Value, cells: Value, pitch: Value | int) -> Value:
+def next_states(rule: Table, table: Value, cells: Value, pitch: Value | int) -> Value:
     """For the `LANES` cells from an address on."""
     code, around = cells.code, [cells + pitch * dy + dx for dy, dx in rule.offsets]
     anything = functools.reduce(operator.or_, [address.load() for address in around])

@@ -1,4 +1,4 @@
-// A large neighbourhood, by the method of circuits/taps.py. For each direction, one pass makes
+// A large neighbourhood, by the method of compiler/taps.py. For each direction, one pass makes
 // running sums and another adds their taps to `changes`. The last adds those up down each column.
 
 struct Tap {

@@ -1,16 +1,31 @@
 """The `hashlife` engine: a quadtree that remembers the future of each of its squares."""
 
+import sys
+
+from cellwright import compiler
 from cellwright.base.grid import Grid
-from cellwright.rules.families.ranged import Ranged
+from cellwright.engines.base import Limits
+from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey
 from cellwright.rules.transition import Transition
+
+LOADING_SECONDS = 0.6  # of Numba, and of the code that it has cached
+CELLS_COPIED_PER_LIVE_CELL = 200  # at most: leaves are copied whole
 
 
 def refusal(rule: Transition, grid: Grid) -> str:
     """What stands in HashLife's way, or nothing. Asking loads no compiler."""
     if rule.ndim != 2:
-        return "a 3D rule"
-    if isinstance(rule, Ranged):
-        return "Larger than Life or HROT rules"
-    if rule.background_period == 2:
-        return "a B0 rule whose background flashes"
-    return "" if grid.boundary == "infinite" else f"on {grid}, only on the infinite one"
+        obstacle = "a 3D rule"
+    elif rule.background_period == 2:
+        obstacle = "a B0 rule whose background flashes"
+    elif grid.boundary != "infinite":
+        obstacle = f"on {grid}, only on the infinite one"
+    else:
+        return compiler.refusal(rule, "hashlife")
+    return f"hashlife cannot run {obstacle}; use the cpu engine"
+
+
+def cost(rule: Transition, limits: Limits, survey: Survey) -> Cost:
+    copied = min(survey.box_cells, CELLS_COPIED_PER_LIVE_CELL * survey.population)
+    loading = 0.1 if f"{__name__}.engine" in sys.modules else LOADING_SECONDS
+    return Cost(None, 0 if survey.is_tree else COPYING_A_CELL * copied, loading)

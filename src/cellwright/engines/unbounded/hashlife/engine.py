@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cellwright.base import memory
+from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Lattice, Point
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
@@ -13,7 +14,7 @@ from cellwright.cells.base import Cells, States
 from cellwright.cells.quadtree import editing
 from cellwright.cells.quadtree.building import tree_of
 from cellwright.cells.quadtree.tree import Quadtree, centred_corner
-from cellwright.engines.base import Counts, Engine, Outlook
+from cellwright.engines.base import Counts, Engine, Limits, Outlook
 from cellwright.engines.unbounded.hashlife import compiling, refusal
 from cellwright.engines.unbounded.hashlife.heap import Heap
 from cellwright.engines.unbounded.hashlife.jumps import Jumper
@@ -36,16 +37,18 @@ MOST_WRITTEN_CELLS, MOST_WRITTEN_LEVELS = 2**16, 100
 class HashLifeEngine(Engine):
     name = "hashlife"
 
-    def __init__(self, rule: Transition, grid: Grid, threads: int, parity: int) -> None:
+    def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
         if reason := refusal(rule, grid):
-            raise CellwrightError(f"hashlife cannot run {reason}; use the cpu engine")
-        self.rule, self.grid, self.threads, self.parity = rule, grid, threads, parity
+            raise CellwrightError(reason)
+        self.rule, self.grid, self.limits, self.anchor = rule, grid, limits, anchor
+        self._generation = anchor.generation
         compiling.load()
-        self.heap = Heap(leaf_format(rule), int(BUDGET_SHARE * memory.available()))
+        self.heap = Heap(
+            leaf_format(rule), limits.cache_bytes or int(BUDGET_SHARE * memory.available())
+        )
         self._jumper = Jumper(rule, self.heap)
         self._set_root(0, self.heap.format.level + 3)
         self._longest, self._seconds, self._previous_seconds = FIRST_JUMP, 0.0, 0.0
-        self._outlook = Outlook(0, counting=False)
 
     def _set_root(self, root: int, level: int) -> None:
         # In this order, an interruption cannot leave a tree or a jump that belongs to another root.
@@ -56,9 +59,6 @@ class HashLifeEngine(Engine):
     @property
     def box(self) -> Box:  # type: ignore[override]
         return Box(centred_corner(self._level), (1 << self._level,) * 2)
-
-    def limit_memory(self, budget: int) -> None:
-        self.heap.budget = budget
 
     def load(self, cells: Cells) -> None:
         tree = tree_of(cells, self.heap.format)
@@ -130,15 +130,12 @@ class HashLifeEngine(Engine):
 
         self._set_root(written(self._root, self.box), self._level)
 
-    def expect(self, outlook: Outlook) -> None:
-        self._outlook = outlook
-
-    def prepare(self, generations: int) -> int:
+    def prepare(self, outlook: Outlook) -> int:
         """Works on a jump for a moment. It returns 0 until that is finished."""
         # A cell has at most nine descendants, so the count that follows is sure to fit.
-        if self._outlook.counting and self._level > 29 and 9 * self.population() >= 2**63:
+        if outlook.counting and self._level > 29 and 9 * self.population() >= 2**63:
             raise CellwrightError("the population is too large for a list of 64-bit counts")
-        most = 1 if self._outlook.counting else max(generations, self._outlook.generations)
+        most = 1 if outlook.counting else outlook.generations
         if not 0 < self._jumper.generations <= most:
             self._begin(min(most, self._longest) if self._root else most)
         began = time.monotonic()
@@ -182,6 +179,7 @@ class HashLifeEngine(Engine):
 
     def advance(self, generations: int, counts: Counts | None = None) -> None:
         self._set_root(self._result, self._result_level)
+        self._generation += generations
         if generations == self._longest >= REGULAR_JUMP:
             self._longest **= 2
         elif generations == self._longest:

@@ -110,7 +110,7 @@ class Heap:
     def _rebuild(self, capacities: list[int], marks: list[np.ndarray]) -> None:
         old = self.pools
         if max(capacities) > MOST_ENTRIES:
-            raise OutOfRoom("the pattern needs more than 2^31 HashLife nodes")
+            raise OutOfRoom("the pattern", "needs more than 2^31 HashLife nodes")
         new = old
         if capacities != self._capacities:
             memory.require(self._bytes(capacities), "the pattern's HashLife tree")

@@ -24,8 +24,8 @@ TURNS_AT_A_TIME = 2**16
 
 class Jumper:
     def __init__(self, rule: Transition, heap: Heap) -> None:
-        self._heap, self._scratch = heap, scratch_for(rule)
-        self._leaf_step = leaf_step(rule, targets.host_target())
+        self._heap, self._scratch = heap, scratch_for(rule.compiled_as)
+        self._leaf_step = leaf_step(rule.compiled_as, targets.host_target())
         # For each level, its latest rest and the tag that stands for it.
         self._rests: dict[int, tuple[int, int]] = {}
         self.generations = 0  # of the jump under way, if there is one

@@ -20,7 +20,7 @@ from cellwright.compiler.native.code import LONG, WORD, Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu.bytes import trees
-from cellwright.rules.families.table import Tree
+from cellwright.rules.families.table import Table
 from cellwright.rules.transition import Transition
 
 # 64 rows of 64 cells are eight vectors: row y is lane y // 8 of vector y % 8.
@@ -32,18 +32,18 @@ PITCH, SQUARE_BYTES = 16, 512
 
 def leaf_format(rule: Transition) -> LeafFormat:
     # A table costs the same for every cell, so it gains more from sharing small leaves.
-    return PlaneLeaves(plane_count(rule.states)) if compiler.suits(rule) else ByteLeaves()
+    return PlaneLeaves(plane_count(rule.states)) if compiler.has_circuit(rule) else ByteLeaves()
 
 
 def scratch_for(rule: Transition) -> States:
-    nodes = trees.table(rule).tobytes() if isinstance(rule, Tree) else b""
+    nodes = trees.table(rule).tobytes() if isinstance(rule, Table) else b""
     return np.frombuffer(bytearray(2 * SQUARE_BYTES) + nodes, np.uint8)
 
 
 @functools.lru_cache(maxsize=32)
 def leaf_step(rule: Transition, target: Target) -> Callable[..., int]:
     code = Code(module := ir.Module(), "leaf_step", 7)
-    if isinstance(rule, Tree):
+    if isinstance(rule, Table):
         _emit_table(code, rule)
     else:
         _emit_circuit(code, rule, target.fan_in)
@@ -85,7 +85,7 @@ def _emit_circuit(code: Code, rule: Transition, fan_in: int) -> None:
         (result + offset).store(middle.narrowed(LEAF_ROWS))
 
 
-def _emit_table(code: Code, rule: Tree) -> None:
+def _emit_table(code: Code, rule: Table) -> None:
     *leaves, result, generations, scratch = code.parameters
     for (top, left), leaf in zip(((0, 0), (0, 8), (8, 0), (8, 8)), leaves, strict=True):
         for y in range(8):

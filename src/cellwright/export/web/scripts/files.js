@@ -13,8 +13,8 @@ const LETTERS = 24;
  * Golly's formats cannot give a B0 rule dead edges.
  * @param {Settings} settings
  */
-export function suitsRle({ scene, rule }) {
-  if (scene.family === null) return scene.rle.suits;
+export function rleCanHold({ scene, rule }) {
+  if (scene.family === null) return scene.rle.canHold;
   return scene.size.length === 2 && !(rule.backgroundPeriod && scene.boundary === "dead");
 }
 
@@ -35,7 +35,7 @@ export function download(blob, name) {
 export async function cellsFile(session) {
   await session.survey();
   const cells = await session.world.snapshot();
-  return suitsRle(session.settings)
+  return rleCanHold(session.settings)
     ? { blob: new Blob([rle(session, cells)]), extension: "rle" }
     : { blob: npy(cells), extension: "npy" };
 }

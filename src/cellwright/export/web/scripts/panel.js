@@ -1,7 +1,7 @@
 // The controls beside the picture: what they do, and keeping them true to the world.
 import { COMMANDS } from "./commands.js";
 import { control, element, made, setText } from "./dom.js";
-import { suitsRle } from "./files.js";
+import { rleCanHold } from "./files.js";
 import { SPEEDS } from "./pace.js";
 import { ruleOf } from "./rules.js";
 import { randomSeed } from "./settings.js";
@@ -103,7 +103,7 @@ function refresh(app) {
   setText("notes", scene.notes.join("\n"));
   setText("run", app.isRunning ? "Pause" : "Run");
   setText("speed-text", pace.text);
-  setText("save-cells", suitsRle(settings) ? "Save RLE" : "Save .npy");
+  setText("save-cells", rleCanHold(settings) ? "Save RLE" : "Save .npy");
   element("speed").ariaValueText = pace.text;
   fill("speed", pace.notch);
   for (const tool of ["move", "draw", "erase"])

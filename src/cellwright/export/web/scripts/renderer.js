@@ -7,7 +7,7 @@ import { sampleBytes } from "./world.js";
 /** @import { Gpu } from "./gpu.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Shot } from "./shot.js" */
-/** @import { Bindings, Extent, Program, Render, Store, Texture } from "./types.js" */
+/** @import { Bindings, Extent, DrawShader, Render, Store, Texture } from "./types.js" */
 /** @typedef {ReturnType<typeof frameFor>} Frame */
 
 const DEPTH_FORMAT = "depth32float";
@@ -119,7 +119,7 @@ export class Renderer {
   }
 
   /**
-   * @param {Program} program
+   * @param {DrawShader} program
    * @param {string} code
    * @param {GPUTextureFormat} format
    * @param {boolean} withDepth

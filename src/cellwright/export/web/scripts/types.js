@@ -50,7 +50,7 @@
  * @property {number[] | null} camera
  * @property {number | null} scale
  * @property {string | null} cut
- * @property {{notes: string[], suffix: string, appendix: string, suits: boolean}} rle
+ * @property {{notes: string[], suffix: string, appendix: string, canHold: boolean}} rle
  */
 
 /**
@@ -62,8 +62,8 @@
  * @typedef {{name: string, extent: Extent, itemBytes: number}} Store
  * @typedef {Record<number, string | Texture | Store>} Bindings
  * @typedef {{shader: string, fragment: string, vertex: string, vertices: number,
- *   solid: boolean}} Program
- * @typedef {{target: Texture | null, draws: {program: Program, bindings: Bindings}[]}} Render
+ *   solid: boolean}} DrawShader
+ * @typedef {{target: Texture | null, draws: {program: DrawShader, bindings: Bindings}[]}} Render
  * @typedef {{shader: string, entryPoint: string, bindings: Bindings, groups: Extent}} Compute
  * @typedef {{passes: (Render | Compute)[], shaders: Record<string, Paragraphs>, angles: number[],
  *   margin: number}} View

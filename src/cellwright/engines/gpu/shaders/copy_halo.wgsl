@@ -4,7 +4,7 @@
 @group(0) @binding(2) var<storage, read> pairs: array<vec2u>;  // a bit's place, and its source's
 
 @compute @workgroup_size(GROUP_SIZE)
-fn stitch(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn copy_halo(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let task = task_number(id, groups);
     if task >= arrayLength(&pairs) {
         return;

@@ -16,7 +16,7 @@ AROUND = (-1, 0, 1)
 
 
 @dataclass(frozen=True)
-class Stencil:
+class StepEmitter:
     """Walks along y through one x slot at a time, with the last two rows' sums in registers."""
 
     code: Code

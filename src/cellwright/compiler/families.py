@@ -1,0 +1,62 @@
+"""The one table from a rule's family to its kernels, and to the reasons for refusing it.
+
+A family that is not listed runs as its `compiled_as`, or else on the reference engine alone.
+"""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from cellwright.base.errors import CellwrightError
+from cellwright.compiler.circuits import adjustable, counting, lookup
+from cellwright.compiler.circuits.circuit import Circuit
+from cellwright.rules.families.lookup import Lookup
+from cellwright.rules.families.ranged import Ranged
+from cellwright.rules.families.table import Table
+from cellwright.rules.families.totalistic import Totalistic
+from cellwright.rules.transition import Transition
+
+
+class Method(Enum):
+    CIRCUIT = auto()  # gates over bit planes
+    TAPS = auto()  # lookups in running sums, with a byte for each cell
+    TREE = auto()  # a walk down a decision tree, with a byte for each cell
+
+
+class Family(NamedTuple):
+    method: Method
+    # From the rule, the gates' most inputs, and whether to favour a quick compile.
+    circuit: Callable[[Any, int, bool], Circuit] | None = None
+
+
+FAMILIES: dict[type, Family] = {
+    Totalistic: Family(Method.CIRCUIT, counting.circuit),
+    adjustable.Adjustable: Family(Method.CIRCUIT, adjustable.circuit),
+    Lookup: Family(Method.CIRCUIT, lookup.circuit),
+    Ranged: Family(Method.TAPS),
+    Table: Family(Method.TREE),
+}
+# Every other engine and export has a kernel for every method.
+METHODS_OF = {"hashlife": {Method.CIRCUIT, Method.TREE}, "pico": {Method.CIRCUIT}}
+
+
+def method_of(rule: Transition) -> Method | None:
+    family = FAMILIES.get(type(rule.compiled_as))
+    return family and family.method
+
+
+def has_circuit(rule: Transition) -> bool:
+    return method_of(rule) is Method.CIRCUIT
+
+
+def refusal(rule: Transition, target: str) -> str:
+    """Why an engine or an export has no kernel for a rule; or nothing."""
+    if (method := method_of(rule)) in METHODS_OF.get(target, Method.__members__.values()):
+        return ""
+    able = "cpu" if method else "reference"
+    return f"{target} cannot run {rule.family} such as {rule}; use the {able} engine"
+
+
+def require_kernel(rule: Transition, target: str) -> None:
+    if reason := refusal(rule, target):
+        raise CellwrightError(reason)
