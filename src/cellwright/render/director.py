@@ -26,6 +26,9 @@ LEAST_SURVEYED = 500  # fewer live samples than this may have missed an outlier
 LEAST_MARGIN = 1.04  # while the camera catches up
 # The share of the way to its goal that a following camera goes in a frame.
 CENTRING, WIDENING, NARROWING = 0.1, 0.15, 0.02
+CRISP_LOSS = 0.2  # the share of its scale that a flat picture gives up for whole pixels a cell
+CUBES_NEARER = 0.135  # in sides of the subject; see `_balanced`
+LEAST_GLOBE_HEIGHT = 32
 
 
 class Director:
@@ -139,7 +142,7 @@ class Director:
         scale = min(
             pixels / length(side) for pixels, side in zip(self.size, box.shape[::-1], strict=True)
         )
-        return min(self.size) / (math.floor(scale) if scale % 1 < 0.2 * scale else scale)
+        return min(self.size) / (math.floor(scale) if scale % 1 < CRISP_LOSS * scale else scale)
 
     def _followed(self, goal: Camera) -> Camera:
         if self._previous is None or self.view == "sphere":
@@ -154,7 +157,9 @@ class Director:
         if self.view != "cubes":
             return camera
         right = camera.axes()[0]
-        return camera.moved(0.135 * length(min(subject.shape)) * np.array([right[2], right[0]]))
+        return camera.moved(
+            CUBES_NEARER * length(min(subject.shape)) * np.array([right[2], right[0]])
+        )
 
     def _framed(self, camera: Camera, needed: float) -> Camera:
         span = needed * MARGIN[self.view]
@@ -217,7 +222,7 @@ def _middle(box: Box) -> tuple[Fraction, ...]:
 
 def _globe_round(bounds: Box) -> Box:
     """A box twice as wide as high, so that cells are square at the equator, with room to grow."""
-    height = max(32, 3 * max(bounds.shape[0], bounds.shape[1] // 2) // 2)
+    height = max(LEAST_GLOBE_HEIGHT, 3 * max(bounds.shape[0], bounds.shape[1] // 2) // 2)
     shape = height, 2 * height
     sides = zip(bounds.start, bounds.shape, shape, strict=True)
     return Box(tuple(low - (new - old) // 2 for low, old, new in sides), shape)

@@ -18,6 +18,8 @@ LINE_SCALES = (10, 20)
 HEXAGON_LINE_SCALES = (5, 15)  # sooner, since a mass of hexagons has no other sign of its grid
 # The light keeps its place beside the camera, so that no side of an orbit is dull.
 LIGHT_YAW, LIGHT_PITCH = -76, 42
+RADIUS_PER_DIAGONAL = 0.42  # under a half, since most patterns leave their box's corners empty
+OUTSIDE_SHADE = 0.6
 
 
 class Frame(NamedTuple):
@@ -94,11 +96,11 @@ def frame_for(
         down=down,
         line_strength=float(np.interp(shot.scale, line_scales, (0, 1))),
         forward=forward,
-        subject_radius=max((high - low).max() / 2, 0.42 * math.hypot(*(high - low))),
+        subject_radius=max((high - low).max() / 2, RADIUS_PER_DIAGONAL * math.hypot(*(high - low))),
         subject_centre=np.append((low + high) / 2, 0.5)[:3],
         states=state_count(content),
         shape=[*lattice.shape[::-1], 1][:3],
-        outside_shade=0.6 * shot.shows_edges,
+        outside_shade=OUTSIDE_SHADE * shot.shows_edges,
         size=size,
         corner=local(shot.flat_corner()) if shot.view == "flat" else np.zeros(2),
         grid_low=edges[0][:2],

@@ -25,6 +25,7 @@ Pixel = tuple[float, float]  # x and y from the top left corner
 LENS = 0.36
 NEAREST_SPAN, FARTHEST_SPAN = 2.0, 1e300
 SPHERE_RADIUS = 0.5  # in sides of the subject
+LEAST_PAN_SLOPE = 0.3  # or a drag would fling a camera that looks along the plane
 
 
 def length(cells: int | Fraction) -> float:
@@ -119,9 +120,8 @@ class Shot:
         camera, (x, y) = self.camera, (-right / self.scale, -down / self.scale)
         across, downward, _ = camera.axes()
         if self.view == "cubes":
-            towards = np.array([across[2], across[0]]) / max(
-                0.3, math.sin(math.radians(camera.pitch))
-            )
+            slope = max(LEAST_PAN_SLOPE, math.sin(math.radians(camera.pitch)))
+            towards = np.array([across[2], across[0]]) / slope
             return camera.moved(x * np.array([across[0], -across[2]]) + y * towards)
         if self.view == "voxels":
             return camera.moved(x * across + y * downward)

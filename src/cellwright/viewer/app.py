@@ -10,6 +10,7 @@ from typing import Literal, Protocol
 from cellwright.base.errors import CellwrightError
 from cellwright.cells.placement import place
 from cellwright.engines.simulation import Simulation
+from cellwright.render.handling import SPIN_DEGREES_A_SECOND
 from cellwright.render.look import Look
 from cellwright.rules import Rule
 from cellwright.scene import Scene
@@ -21,7 +22,6 @@ from cellwright.viewer.session import Session
 from cellwright.viewer.viewpoint import Viewpoint
 
 Field = Literal["rule", "file"]
-SPIN_DEGREES_A_SECOND = 12
 NOTICE_SECONDS = 8
 LONGEST_NOTICE = 400
 

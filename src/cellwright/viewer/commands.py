@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cellwright.render.handling import KEY_ZOOM
 from cellwright.viewer.app import Field, Viewer
-
-KEY_ZOOM = 2**0.5
 
 
 class Command(NamedTuple):

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from cellwright.base.box import Box, Point
 from cellwright.base.errors import CellwrightError
+from cellwright.render.handling import WHEEL_UNITS_TO_DOUBLE
 from cellwright.render.shot import Pixel
 from cellwright.viewer import drawing
 from cellwright.viewer.app import Viewer
@@ -17,7 +18,6 @@ ARROWS = {"ArrowLeft": (1, 0), "ArrowRight": (-1, 0), "ArrowUp": (0, 1), "ArrowD
 # An arrow moves the picture by this share of its shorter side, and when held, by one a second.
 NUDGE, GLIDE_DELAY = 0.08, 0.25
 DEGREES_A_SIDE = 200
-WHEEL_UNITS_TO_DOUBLE = 300  # a notch is 100
 # Further out than this, a stroke of a few pixels would be millions of cells.
 LEAST_DRAWING_SCALE = 1 / 32
 # A ray that grazes a plane meets it at any distance. So far from the centre, it is ignored.

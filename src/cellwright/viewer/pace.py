@@ -5,18 +5,16 @@ from collections import deque
 from collections.abc import Callable
 from decimal import Decimal
 
+from cellwright.render.handling import LONGEST_GAP, STEADY_SPEEDS
+
 Clock = Callable[[], float]
 # Runs so many generations, or stops short after about so many seconds. Returns those that it ran.
 Advance = Callable[[int, float], int]
 
 FLAT_OUT = math.inf
-# In steps a second.
-SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1000, 2000, 4000, 8000, 16000, FLAT_OUT)
-FIRST_SPEEDS = {2: 30, 3: 15}
+SPEEDS = (*STEADY_SPEEDS, FLAT_OUT)
 # An empty infinite world takes no time at all, and its generation would soon fill the panel.
 MOST_BATCH = 2**20
-# A longer silence is a stall, such as a hidden window, and is not made up for.
-LONGEST_GAP = 1.0
 RATE_SECONDS = 1.0
 MOST_STEP_POWER = 128
 LONGEST_PLAIN_STEP = 4096

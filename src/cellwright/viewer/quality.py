@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
+from cellwright.render.handling import LONGEST_POLISH, REST_SECONDS
 from cellwright.render.shot import Shot
 
 # A draft that takes longer than this has fewer pixels next time, down to a third along each side.
 SLOW_SECONDS = 0.12
 COARSEST = 3
-REST_SECONDS = 0.4
-# Nothing is heard while a picture is polished, so that must not take longer than this.
-LONGEST_POLISH = 1.5
 
 
 class Quality:

@@ -10,10 +10,11 @@ from dataclasses import replace
 from cellwright.base.errors import CellwrightError, OutOfRoom
 from cellwright.cells.content import Content
 from cellwright.engines.simulation import Simulation
+from cellwright.render.handling import FIRST_SPEEDS
 from cellwright.rules import Rule
 from cellwright.viewer.history import BUDGET, Change, History
 from cellwright.viewer.origin import Origin, under_rule
-from cellwright.viewer.pace import FIRST_SPEEDS, Clock, Pace, figure_text
+from cellwright.viewer.pace import Clock, Pace, figure_text
 
 # A keyframe is taken after this much stepping, which is about what a step back must replay, but
 # never so often that copying takes more than a share of the time.

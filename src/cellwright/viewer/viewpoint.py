@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cellwright.engines.simulation import Simulation
 from cellwright.render.director import DEFAULT_RESOLUTION, Director
+from cellwright.render.handling import LOWEST_CUBES_PITCH
 from cellwright.render.look import VIEWS, Look
 from cellwright.render.palettes import DEFAULTS, PALETTES, palette_for
 from cellwright.render.shot import LENS, Camera, Cut, Pixel, Shot
@@ -110,8 +111,8 @@ class Viewpoint:
     def orbit(self, yaw: float, pitch: float) -> None:
         if self.view != "flat":
             camera = self.shot.camera.orbited(yaw, pitch)
-            # Below the plane there is nothing to see.
-            self._angles = camera.yaw, max(camera.pitch, 2 if self.view == "cubes" else -90)
+            lowest = LOWEST_CUBES_PITCH if self.view == "cubes" else -90
+            self._angles = camera.yaw, max(camera.pitch, lowest)
 
     def cut_range(self, axis: int) -> range:
         """The layers that the cut may lie in."""

@@ -9,9 +9,7 @@ import wgpu
 
 from cellwright.base.device import compiling, shared_device
 from cellwright.engines.gpu.commands import Buffer, Command, Dispatch
-from cellwright.engines.gpu.sources import GROUP_SIZE
-
-MOST_GROUPS = 65535  # along each dimension of a dispatch
+from cellwright.engines.gpu.sources import GROUP_SIZE, MOST_GROUPS
 
 
 class Bound(NamedTuple):

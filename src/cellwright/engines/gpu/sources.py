@@ -9,10 +9,10 @@ from cellwright.compiler import compile_rule, template
 from cellwright.compiler.emitters import wgsl
 from cellwright.rules.transition import Transition
 
-# These repeat constants of the shaders.
 GROUP_SIZE = 64
-WINDOW_WORDS = 3
-SURVEY_ROWS = 64
+MOST_GROUPS = 65535  # along each dimension of a dispatch
+WINDOW_WORDS = 3  # shaders/window.wgsl is written for this many
+SURVEY_ROWS = 64  # that one invocation counts
 
 STAGE_NAMES = {2: ("stage_x", "stage_y"), 3: ("stage_x", "stage_z", "stage_y")}
 SUM_TYPES = ("RowSums", "SlabSums")
@@ -27,6 +27,7 @@ def _files() -> jinja2.Environment:
 def source(planes: int, *files: str, **values: object) -> str:
     """The named files, after the declarations that they all share."""
     values |= {"planes": planes, "mix_rounds": MIX_ROUNDS}
+    values |= {"group_size": GROUP_SIZE, "survey_rows": SURVEY_ROWS}
     texts = [_files().get_template(f"{name}.wgsl").render(values) for name in ("chunk", *files)]
     return "\n\n".join([f"const PLANES = {planes}u;", *texts, ""])
 

@@ -8,13 +8,13 @@ from typing import Any
 from cellwright import compiler
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
-from cellwright.cells.soup import MIX_ROUNDS, Soup
+from cellwright.cells.soup import Soup
 from cellwright.compiler.circuits.adjustable import Adjustable
-from cellwright.export.web import kernels
+from cellwright.export.web import constants, kernels
 from cellwright.export.web.archive import Archive, Json
-from cellwright.export.web.fitting import BINDING_BYTES, LONGEST_SIDE, Fitted, fits
+from cellwright.export.web.fitting import Fitted, fits
 from cellwright.formats import golly, rle_header
-from cellwright.render import director, frame, look, shot, views
+from cellwright.render import director, frame, look, views
 from cellwright.render.palettes import PALETTES, Palette, palette_for
 from cellwright.rules import neighborhoods
 from cellwright.rules.families.totalistic import Totalistic
@@ -23,7 +23,7 @@ from cellwright.rules.suffix import suffix_text
 from cellwright.scene.scene import SOUP_DENSITY
 
 # A page has an adjustable kernel for each of these, and takes the smallest that will do.
-MOST_STATES = (2, 3, 5, 17, 256)
+KERNEL_STATES = (2, 3, 5, 17, 256)
 NEIGHBORHOODS = {
     2: (neighborhoods.MOORE, neighborhoods.VON_NEUMANN, neighborhoods.HEXAGONAL),
     3: (neighborhoods.MOORE_3D, neighborhoods.FACES_3D),
@@ -53,22 +53,13 @@ def describe(worlds: Sequence[Fitted], first: int, archive: Archive) -> Json:
         ],
         "views": {name: _view(name, archive) for name in names},
         "palettes": _plain(PALETTES),
-        "optics": {
-            "fields": list(map(_camel_case, frame.Frame._fields)),
-            "lens": shot.LENS,
-            "sphereRadius": shot.SPHERE_RADIUS,
-            "light": (frame.LIGHT_YAW, frame.LIGHT_PITCH),
-            "lineScales": frame.LINE_SCALES,
-            "hexagonLineScales": frame.HEXAGON_LINE_SCALES,
-            "leastSide": director.LEAST_SIDE,
-        },
-        "limits": {"bindingBytes": BINDING_BYTES, "longestSide": LONGEST_SIDE},
-        "mixRounds": MIX_ROUNDS,
+        "frameFields": list(map(_camel_case, frame.Frame._fields)),
+        "constants": constants.shared(),
     }
 
 
 def _adjustable(neighborhood: Neighborhood, grid: Grid, archive: Archive) -> Json:
-    rules = [Adjustable(neighborhood, frozenset(), frozenset(), most) for most in MOST_STATES]
+    rules = [Adjustable(neighborhood, frozenset(), frozenset(), most) for most in KERNEL_STATES]
     return {
         "letter": neighborhood.letter,
         "neighbors": len(neighborhood.offsets),

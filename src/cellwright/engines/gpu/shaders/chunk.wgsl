@@ -18,7 +18,7 @@ struct Chunk {
 
 @group(0) @binding(0) var<uniform> chunk: Chunk;
 
-const GROUP_SIZE = 64u;
+const GROUP_SIZE = {{ group_size }}u;
 
 // Large dispatches use two dimensions, since each is limited to 65535 groups.
 fn task_number(id: vec3u, groups: vec3u) -> u32 {

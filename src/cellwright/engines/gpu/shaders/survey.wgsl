@@ -12,7 +12,7 @@ struct Survey {
 @group(0) @binding(1) var<storage, read> cells: array<u32>;
 @group(0) @binding(2) var<storage, read_write> found: Survey;
 
-const SURVEY_ROWS = 64u;
+const SURVEY_ROWS = {{ survey_rows }}u;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn survey(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {

@@ -1,4 +1,5 @@
 // The running page: it does what was asked, in order, then steps, counts and draws.
+import { shared } from "./archive.js";
 import { say, setText } from "./dom.js";
 import { cellsFile, download } from "./files.js";
 import { radiusOf } from "./framing.js";
@@ -13,9 +14,6 @@ import { Viewpoint } from "./viewpoint.js";
 /** @import { Gpu } from "./gpu.js" */
 /** @import { Settings, Texts } from "./settings.js" */
 /** @import { Archive } from "./types.js" */
-
-const REST_SECONDS = 0.3; // before a draft is polished
-const LONGEST_GAP = 1; // a longer silence is a hidden tab, and is not made up for
 
 const now = () => performance.now() / 1000;
 
@@ -127,7 +125,7 @@ export class App {
   /** @param {() => void} onFirstPicture */
   async run(onFirstPicture) {
     for (let then = now(), isFirst = true; !this.isStopped; isFirst = false) {
-      const seconds = Math.min(now() - then, LONGEST_GAP);
+      const seconds = Math.min(now() - then, shared.LONGEST_GAP);
       then = now();
       await this.#doActions();
       await this.#step(isFirst ? 0 : seconds);
@@ -195,7 +193,8 @@ export class App {
       before !== JSON.stringify(viewpoint.camera) || this.#drawnSize !== String(this.#screen);
     const isDraft = this.#picture === "stale" || hasMoved;
     const began = now();
-    if (!isDraft && (this.#picture === "polished" || began - this.#drawnAt < REST_SECONDS)) return;
+    if (!isDraft && (this.#picture === "polished" || began - this.#drawnAt < shared.REST_SECONDS))
+      return;
     this.#draw(isDraft);
     await this.gpu.finish();
     this.#drawnAt = now();

@@ -1,5 +1,8 @@
 // Open the data that export/web/archive.py packed.
-/** @import { Archive, Paragraphs, Span } from "./types.js" */
+/** @import { Archive, Paragraphs, Shared, Span } from "./types.js" */
+
+/** Python's constants, which export/web/constants.py lists. Empty until the archive is open. */
+export const shared = /** @type {Shared} */ ({});
 
 /**
  * @param {string} base64
@@ -12,6 +15,7 @@ export async function openArchive(base64) {
   const whole = new Uint8Array(await new Response(stream).arrayBuffer());
   const end = 4 + new DataView(whole.buffer).getUint32(0, true);
   const contents = JSON.parse(new TextDecoder().decode(whole.subarray(4, end)));
+  Object.assign(shared, contents.constants);
   return {
     ...contents,
     text: (/** @type {Paragraphs} */ numbers) =>

@@ -1,4 +1,5 @@
 // What each key and button does. The keys are the window's.
+import { shared } from "./archive.js";
 import { control } from "./dom.js";
 import { randomSeed } from "./settings.js";
 import { scaled } from "./vectors.js";
@@ -6,7 +7,7 @@ import { scaled } from "./vectors.js";
 /** @import { App } from "./app.js" */
 /** @typedef {{keys: string[], meaning: string, action: (app: App) => unknown}} Command */
 
-const KEY_ZOOM = Math.SQRT2;
+// The window's steps are shares of its picture. A page is often a small frame, where those crawl.
 const ARROW_PIXELS = 40;
 const DEGREES_A_PIXEL = 0.3;
 /** @type {Record<string, number[]>} */
@@ -35,8 +36,10 @@ export const COMMANDS = {
   blank: command(["Delete"], "clear the world", (app) => app.session.clear()),
   faster: command(["+", "="], "faster", ({ pace }) => pace.set(pace.notch + 1)),
   slower: command(["-", "_"], "slower", ({ pace }) => pace.set(pace.notch - 1)),
-  "zoom-in": command(["]"], "zoom in", (app) => app.viewpoint.zoom(KEY_ZOOM, app.size)),
-  "zoom-out": command(["["], "zoom out", (app) => app.viewpoint.zoom(1 / KEY_ZOOM, app.size)),
+  "zoom-in": command(["]"], "zoom in", (app) => app.viewpoint.zoom(shared.KEY_ZOOM, app.size)),
+  "zoom-out": command(["["], "zoom out", (app) =>
+    app.viewpoint.zoom(1 / shared.KEY_ZOOM, app.size),
+  ),
   frame: command(["F"], "frame the pattern, and follow it", (app) => {
     app.viewpoint.frame();
     return app.settle();

@@ -1,5 +1,6 @@
 // What the shaders get for one shot. It follows render/lattices.py, frame.py and palettes.py.
-import { axesOf, ROW_HEIGHT } from "./shot.js";
+import { shared } from "./archive.js";
+import { axesOf } from "./shot.js";
 import { clamp, minus, plus, scaled } from "./vectors.js";
 import { sampleBytes } from "./world.js";
 
@@ -7,11 +8,9 @@ import { sampleBytes } from "./world.js";
 /** @import { Shot } from "./shot.js" */
 /** @import { Box, Lattice, Palette } from "./types.js" */
 
-const FLAT_SAMPLES_A_PIXEL = 3; // flat.wgsl relies on it
-const MOST_SAMPLES = 2 ** 27;
-const MOST_VOXELS_A_SIDE = 4096;
-const MOST_CUBES = 2 ** 19;
-const CUBES_HORIZON = 2; // in widths of the picture
+// Python draws more cubes in a smooth shot than in a draft. A page polishes each draft that comes
+// to rest, and one limit for both keeps the cells from changing when it does.
+const MOST_PAGE_CUBES = 2 ** 19;
 const NOTHING = { start: [0, 0, 0], stop: [0, 0, 0] };
 
 /**
@@ -23,24 +22,24 @@ export function latticeFor(session, shot) {
   const box = session.bounds ?? NOTHING;
   if (shot.view === "flat") {
     const step = Math.ceil(
-      1 / (shot.scale * (shot.hexagonal ? ROW_HEIGHT : 1) * FLAT_SAMPLES_A_PIXEL),
+      1 / (shot.scale * (shot.hexagonal ? shared.ROW_HEIGHT : 1) * shared.FLAT_SAMPLES_A_PIXEL),
     );
     const start = shot.flatPlace([0, 0]).map((low) => Math.floor(low) - step);
     const stop = shot.flatPlace(shot.size).map((high) => Math.ceil(high) + 1);
-    return coarseEnough(overlap(box, start, stop), MOST_SAMPLES, step);
+    return coarseEnough(overlap(box, start, stop), shared.MOST_SAMPLES, step);
   }
   if (shot.view === "voxels") {
     const [start, stop] = [[...box.start], [...box.stop]];
     if (shot.cut && shot.hidesLower(shot.cut)) start[shot.cut.axis] = shot.cut.index;
     else if (shot.cut) stop[shot.cut.axis] = shot.cut.index + 1;
-    const step = Math.ceil(Math.max(1, ...minus(stop, start)) / MOST_VOXELS_A_SIDE);
-    return coarseEnough(overlap(box, start, stop), MOST_SAMPLES, step);
+    const step = Math.ceil(Math.max(1, ...minus(stop, start)) / shared.MOST_VOXELS_A_SIDE);
+    return coarseEnough(overlap(box, start, stop), shared.MOST_SAMPLES, step);
   }
-  if (shot.view === "sphere") return coarseEnough(box, MOST_CUBES, 1);
-  const reach = Math.ceil((CUBES_HORIZON * Math.max(...shot.size)) / shot.scale);
+  if (shot.view === "sphere") return coarseEnough(box, MOST_PAGE_CUBES, 1);
+  const reach = Math.ceil((shared.CUBES_HORIZON * Math.max(...shot.size)) / shot.scale);
   const middle = shot.camera.centre.map(Math.floor);
   const [start, stop] = [-reach, reach].map((side) => plus(middle, [1, 1, 1], side));
-  return coarseEnough(overlap(box, start, stop), MOST_CUBES, 1);
+  return coarseEnough(overlap(box, start, stop), MOST_PAGE_CUBES, 1);
 }
 
 /** @type {(box: Box, start: number[], stop: number[]) => Box} */
@@ -72,7 +71,7 @@ function coarseEnough(box, most, step) {
  * @param {number} oversampling
  */
 export function frameFor({ world, settings: { rule } }, shot, lattice, colors, oversampling) {
-  const { camera, optics, view } = shot;
+  const { camera, view } = shot;
   const local = (/** @type {number[]} */ point) =>
     scaled(minus(point, lattice.start), 1 / lattice.step);
   const dimensions = world.layout.size.length;
@@ -81,7 +80,7 @@ export function frameFor({ world, settings: { rule } }, shot, lattice, colors, o
   const middle = scaled(plus(low, high), 0.5);
   const looksAt = dimensions === 3 ? centre : [centre[0], 0, -centre[1]];
   const edges = view === "sphere" ? shot.subject : world.layout.box;
-  const [faint, clear] = shot.hexagonal ? optics.hexagonLineScales : optics.lineScales;
+  const [faint, clear] = shot.hexagonal ? shared.HEXAGON_LINE_SCALES : shared.LINE_SCALES;
   const size = scaled(shot.size, oversampling);
   const [right, down, forward] = shot.axes;
   return {
@@ -89,22 +88,25 @@ export function frameFor({ world, settings: { rule } }, shot, lattice, colors, o
       view === "sphere"
         ? scaled(shot.eye, 1 / shot.sphereRadius)
         : plus(looksAt, shot.eye, 1 / lattice.step),
-    lens: (2 * optics.lens) / Math.min(...size),
+    lens: (2 * shared.LENS) / Math.min(...size),
     right,
     pixel: 1 / (shot.scale * lattice.step),
     down,
     lineStrength: clamp((shot.scale / devicePixelRatio - faint) / (clear - faint), 0, 1),
     forward,
-    subjectRadius: Math.max(Math.max(...sides) / 2, 0.42 * Math.hypot(...sides)),
+    subjectRadius: Math.max(
+      Math.max(...sides) / 2,
+      shared.RADIUS_PER_DIAGONAL * Math.hypot(...sides),
+    ),
     subjectCentre: dimensions === 3 ? middle : [middle[0], middle[1], 0.5],
     states: rule.states,
     shape: lattice.shape,
-    outsideShade: 0.6,
+    outsideShade: shared.OUTSIDE_SHADE,
     size,
     corner: local(shot.flatPlace([0, 0])).slice(0, 2),
     gridLow: local(edges.start).slice(0, 2),
     gridHigh: local(edges.stop).slice(0, 2),
-    light: scaled(axesOf({ yaw: camera.yaw + optics.light[0], pitch: optics.light[1] })[2], -1),
+    light: scaled(axesOf({ yaw: camera.yaw + shared.LIGHT_YAW, pitch: shared.LIGHT_PITCH })[2], -1),
     oversampling,
     background: [...colors.subarray(0, 3)],
     encodes: 1,

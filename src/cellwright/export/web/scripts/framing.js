@@ -1,14 +1,12 @@
 // Where a camera must stand to show a subject. It follows render/director.py.
-import { axesOf, ROW_HEIGHT } from "./shot.js";
+import { shared } from "./archive.js";
+import { axesOf } from "./shot.js";
 import { dot, minus, plus, scaled } from "./vectors.js";
 import { sampleBytes } from "./world.js";
 
 /** @import { Shot } from "./shot.js" */
 /** @import { Box } from "./types.js" */
 /** @import { World } from "./world.js" */
-
-const SURVEY_SIDE = 48;
-const LEAST_SURVEYED = 500; // fewer live samples than this may have missed an outlier
 
 /** @param {Box} box */
 export const middleOf = ({ start, stop }) => scaled(plus(start, stop), 0.5);
@@ -22,7 +20,7 @@ export function centreFor({ view, subject, axes: [right] }) {
   return plus(
     middleOf(subject),
     [right[2], right[0], 0],
-    view === "cubes" ? 0.135 * Math.min(width, height) : 0,
+    view === "cubes" ? shared.CUBES_NEARER * Math.min(width, height) : 0,
   );
 }
 
@@ -33,8 +31,8 @@ export function centreFor({ view, subject, axes: [right] }) {
  * @param {number | null} radius Of a 3D pattern, if known.
  */
 export function spanFor(shot, leastSide, radius) {
-  const { view, subject, camera, size, optics } = shot;
-  const round = (/** @type {number} */ ball) => 2 * ball * Math.hypot(1, optics.lens);
+  const { view, subject, camera, size } = shot;
+  const round = (/** @type {number} */ ball) => 2 * ball * Math.hypot(1, shared.LENS);
   if (view === "sphere") return round(shot.sphereRadius);
   const low = minus(subject.start, camera.centre).map((at) => Math.min(at, -leastSide / 2));
   const high = minus(subject.stop, camera.centre).map((at) => Math.max(at, leastSide / 2));
@@ -46,13 +44,13 @@ export function spanFor(shot, leastSide, radius) {
   const [wide, tall] = scaled(size, 1 / Math.min(...size));
   const needs = [low[0], high[0]].flatMap((x) =>
     [low[1], high[1]].map((y) => {
-      const flat = shot.hexagonal ? [x - y / 2, y * ROW_HEIGHT, 0] : [x, y, 0];
+      const flat = shot.hexagonal ? [x - y / 2, y * shared.ROW_HEIGHT, 0] : [x, y, 0];
       const corner = view === "flat" ? flat : [x, 0, -y];
       const sideways = Math.max(
         Math.abs(dot(corner, right)) / wide,
         Math.abs(dot(corner, down)) / tall,
       );
-      return sideways - optics.lens * dot(corner, forward);
+      return sideways - shared.LENS * dot(corner, forward);
     }),
   );
   return 2 * Math.max(...needs);
@@ -65,7 +63,7 @@ export function spanFor(shot, leastSide, radius) {
  */
 export function crisp(span, size) {
   const scale = Math.min(...size) / span + 1e-9;
-  return Math.min(...size) / (scale % 1 < 0.2 * scale ? Math.floor(scale) : scale);
+  return Math.min(...size) / (scale % 1 < shared.CRISP_LOSS * scale ? Math.floor(scale) : scale);
 }
 
 /**
@@ -75,7 +73,7 @@ export function crisp(span, size) {
  */
 export function globeRound({ start, stop }) {
   const sides = minus(stop, start);
-  const height = Math.max(32, (3 * Math.max(sides[1], sides[0] >> 1)) >> 1);
+  const height = Math.max(shared.LEAST_GLOBE_HEIGHT, (3 * Math.max(sides[1], sides[0] >> 1)) >> 1);
   const shape = [2 * height, height, 1];
   const corner = start.map((low, axis) => low - ((shape[axis] - sides[axis]) >> 1));
   return { start: corner, stop: plus(corner, shape) };
@@ -88,7 +86,7 @@ export function globeRound({ start, stop }) {
  */
 export async function radiusOf(world, bounds) {
   const sides = minus(bounds.stop, bounds.start);
-  const step = Math.ceil(Math.max(...sides) / SURVEY_SIDE);
+  const step = Math.ceil(Math.max(...sides) / shared.SURVEY_SIDE);
   const lattice = { start: bounds.start, shape: sides.map((side) => Math.ceil(side / step)), step };
   const buffer = world.gpu.buffer(sampleBytes(lattice));
   world.sample(lattice, buffer);
@@ -105,5 +103,5 @@ export async function radiusOf(world, bounds) {
     farthest = Math.max(farthest, squared(index % pitch, 0) + squared(y, 1) + squared(z, 2));
     count++;
   }
-  return step > 1 && count < LEAST_SURVEYED ? null : Math.sqrt(farthest) + step;
+  return step > 1 && count < shared.LEAST_SURVEYED ? null : Math.sqrt(farthest) + step;
 }

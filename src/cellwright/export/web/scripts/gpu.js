@@ -1,8 +1,7 @@
 // The WebGPU device, and the plumbing that the world and the views share.
+import { shared } from "./archive.js";
 import { Refusal } from "./refusal.js";
 
-const GROUP_SIZE = 64;
-const MOST_GROUPS = 65535;
 const PROMPT_MILLISECONDS = 4;
 const NO_WEBGPU =
   "This is a still picture, because WebGPU is missing or turned off here. The world runs in " +
@@ -83,8 +82,8 @@ export class Gpu {
    */
   bound(code, entryPoint, buffers, tasks) {
     const pipeline = this.pipeline(code, entryPoint);
-    const groups = Math.ceil(tasks / GROUP_SIZE);
-    const layers = Math.ceil(groups / MOST_GROUPS);
+    const groups = Math.ceil(tasks / shared.GROUP_SIZE);
+    const layers = Math.ceil(groups / shared.MOST_GROUPS);
     return {
       pipeline,
       group: this.group(pipeline, buffers),

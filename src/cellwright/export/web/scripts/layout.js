@@ -1,10 +1,7 @@
 // Where cells lie in a buffer, as chunk.wgsl describes, and a copy of them off the GPU.
-/** @import { Kernel } from "./types.js" */
+import { shared } from "./archive.js";
 
-// These repeat constants of engines/gpu.
-const WINDOW_WORDS = 3;
-const INVOCATIONS_WANTED = { hardware: 2 ** 17, software: 512 };
-const LONGEST_STRIP = 512;
+/** @import { Kernel } from "./types.js" */
 
 export class Layout {
   /**
@@ -16,21 +13,21 @@ export class Layout {
   constructor(kernel, size, isSoftware) {
     const [, , , wraps, , , , ghostLines] = kernel.chunk;
     const [width, height, depth] = size;
-    const windows = Math.ceil(width / (32 * WINDOW_WORDS));
+    const windows = Math.ceil(width / (32 * shared.WINDOW_WORDS));
     const [rowsPerLine, lines] = depth ? [height, depth] : [1, height];
     this.size = size;
     this.box = { start: [0, 0, 0], stop: [width, height, depth ?? 1] };
     this.planes = kernel.planes;
-    this.pitch = 2 + windows * WINDOW_WORDS;
+    this.pitch = 2 + windows * shared.WINDOW_WORDS;
     this.cellWords = Math.ceil(width / 32);
     this.rows = lines * rowsPerLine;
     this.ghostRows = ghostLines * rowsPerLine;
     this.bytes = 4 * this.pitch * this.planes * (this.rows + 2 * this.ghostRows);
 
     const even = Math.floor(
-      (windows * this.rows) / INVOCATIONS_WANTED[isSoftware ? "software" : "hardware"],
+      (windows * this.rows) / shared.INVOCATIONS_WANTED[isSoftware ? "software" : "hardware"],
     );
-    const stripRows = Math.max(4 * kernel.steps[0].depth, Math.min(even, LONGEST_STRIP));
+    const stripRows = Math.max(4 * kernel.steps[0].depth, Math.min(even, shared.LONGEST_STRIP));
     this.chunk = [width, rowsPerLine, lines, wraps, this.pitch, 0, lines, ghostLines, stripRows];
     /** @type {Record<string, number | undefined>} For the entry points that run at any size. */
     this.tasks = {

@@ -1,45 +1,30 @@
 // How many generations to run in a frame, so that the speed is met and input is still heard.
+import { shared } from "./archive.js";
 import { clamp } from "./vectors.js";
 
-/** In generations a second. */
-export const SPEEDS = [
-  1,
-  2,
-  4,
-  8,
-  15,
-  30,
-  60,
-  120,
-  250,
-  500,
-  1000,
-  2000,
-  4000,
-  8000,
-  16000,
-  Infinity,
-];
 const BATCH_SECONDS = 0.05;
-const MOST_BATCH = 4096;
+// Far below the window's limit, since a batch is one list of GPU commands that cannot stop short.
+const MOST_QUEUED_GENERATIONS = 4096;
 
 export class Pace {
+  /** In generations a second. */
+  speeds = [...shared.STEADY_SPEEDS, Infinity];
   #owed = 0;
   #batch = 1;
 
   /** @param {number} dimensions */
   constructor(dimensions) {
-    this.notch = SPEEDS.indexOf(dimensions === 3 ? 15 : 30);
+    this.notch = this.speeds.indexOf(shared.FIRST_SPEEDS[dimensions]);
   }
 
   get text() {
-    const speed = SPEEDS[this.notch];
+    const speed = this.speeds[this.notch];
     return speed === Infinity ? "flat out" : `${speed}/s`;
   }
 
   /** @param {number} notch */
   set(notch) {
-    this.notch = clamp(notch, 0, SPEEDS.length - 1);
+    this.notch = clamp(notch, 0, this.speeds.length - 1);
   }
 
   /** Forget what generations used to cost. */
@@ -52,7 +37,10 @@ export class Pace {
    * @param {number} seconds
    */
   due(seconds) {
-    const owed = Math.min(this.#batch, this.#owed + SPEEDS[this.notch] * Math.max(seconds, 1e-6));
+    const owed = Math.min(
+      this.#batch,
+      this.#owed + this.speeds[this.notch] * Math.max(seconds, 1e-6),
+    );
     this.#owed = owed % 1;
     return Math.floor(owed);
   }
@@ -65,9 +53,11 @@ export class Pace {
   note(generations, seconds, drawingSeconds) {
     const fitting =
       (generations * Math.max(BATCH_SECONDS, drawingSeconds)) / Math.max(seconds, 1e-4);
-    // A short batch is mostly overhead, so it can only argue for longer ones.
+    // A short batch is mostly overhead, so a quick one shows nothing: only a full one may grow.
     if (fitting < generations || generations === this.#batch) {
-      this.#batch = Math.floor(clamp(Math.min(fitting, 4 * generations), 1, MOST_BATCH));
+      this.#batch = Math.floor(
+        clamp(Math.min(fitting, 4 * generations), 1, MOST_QUEUED_GENERATIONS),
+      );
     }
   }
 }

@@ -2,7 +2,6 @@
 import { COMMANDS } from "./commands.js";
 import { control, element, made, setText } from "./dom.js";
 import { rleCanHold } from "./files.js";
-import { SPEEDS } from "./pace.js";
 import { ruleOf } from "./rules.js";
 import { randomSeed } from "./settings.js";
 
@@ -58,7 +57,7 @@ export function connectPanel(app) {
     { keys: ["arrows"], meaning: "pan or orbit; with Shift, pan" },
   ];
   element("keys").append(...keys.flatMap((it) => [made("dt", it.keys[0]), made("dd", it.meaning)]));
-  control("speed").max = String(SPEEDS.length - 1);
+  control("speed").max = String(app.pace.speeds.length - 1);
   setText("adapter", app.gpu.name && `, and running on ${app.gpu.name}`);
   app.onChange = () => refresh(app);
   refresh(app);

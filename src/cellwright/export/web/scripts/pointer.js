@@ -1,10 +1,10 @@
 // Mouse, pen and touch on the picture: one pointer drags or draws, and two pinch and pan.
+import { shared } from "./archive.js";
 import { cellAt, drag } from "./commands.js";
 import { minus, plus, scaled } from "./vectors.js";
 
 /** @import { App } from "./app.js" */
 
-const WHEEL_PIXELS_TO_DOUBLE = 300;
 const PIXELS_A_LINE = 30;
 
 /** @param {App} app */
@@ -64,7 +64,9 @@ export function listenToPointers(app) {
         event.deltaY * (event.deltaMode ? PIXELS_A_LINE : 1),
         placeOf(event),
       ];
-      app.act(() => app.viewpoint.zoom(2 ** (-pixels / WHEEL_PIXELS_TO_DOUBLE), app.size, place));
+      app.act(() =>
+        app.viewpoint.zoom(2 ** (-pixels / shared.WHEEL_UNITS_TO_DOUBLE), app.size, place),
+      );
     },
     { passive: false },
   );

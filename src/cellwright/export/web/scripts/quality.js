@@ -1,10 +1,10 @@
 // How finely to draw the 3D views, so that a phone or a software adapter still keeps up.
+import { shared } from "./archive.js";
 
 // Texels along a side of each of the screen's pixels, finest first.
 const LEVELS = [2, 1, 0.7, 0.5, 0.35, 0.25];
-const SLOW_SECONDS = 0.05;
-const LONGEST_POLISH = 2;
-const MOST_PIXELS_A_SIDE = 8192;
+// Stricter than the window's limit, which is only for software adapters: a phone should feel smooth.
+const SLOW_DRAFT_SECONDS = 0.05;
 
 export class Quality {
   /** What the last draft took. */
@@ -25,9 +25,9 @@ export class Quality {
    */
   choose(view, screen, isDraft) {
     const polishSeconds = this.seconds * (LEVELS[this.finest] / LEVELS[this.level]) ** 2;
-    const polished = polishSeconds < LONGEST_POLISH ? this.finest : Math.min(this.level, 1);
+    const polished = polishSeconds < shared.LONGEST_POLISH ? this.finest : Math.min(this.level, 1);
     const wanted = view === "flat" ? 1 : LEVELS[isDraft ? this.level : polished];
-    const texels = Math.min(wanted, MOST_PIXELS_A_SIDE / Math.max(...screen));
+    const texels = Math.min(wanted, shared.MOST_PIXELS_A_SIDE / Math.max(...screen));
     const size = screen.map((side) => Math.max(1, Math.floor(side * Math.min(1, texels))));
     return { size, oversampling: Math.max(1, Math.floor(texels)) };
   }
@@ -40,12 +40,12 @@ export class Quality {
     this.seconds = seconds;
     if (view === "flat") return;
     // One slow draft may have been compiling its shaders.
-    this.#slowDrafts = seconds > SLOW_SECONDS ? this.#slowDrafts + 1 : 0;
+    this.#slowDrafts = seconds > SLOW_DRAFT_SECONDS ? this.#slowDrafts + 1 : 0;
     const finerSeconds = seconds * (LEVELS[this.level - 1] / LEVELS[this.level]) ** 2;
     if (this.#slowDrafts > 1 && this.level < LEVELS.length - 1) {
       this.level++;
       this.#slowDrafts = 0;
-    } else if (this.level > this.finest && finerSeconds < 0.8 * SLOW_SECONDS) {
+    } else if (this.level > this.finest && finerSeconds < 0.8 * SLOW_DRAFT_SECONDS) {
       this.level--;
     }
   }

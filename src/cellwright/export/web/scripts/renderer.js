@@ -1,4 +1,5 @@
 // Run the passes of render/views.py, as render/passes.py does on the desktop.
+import { shared } from "./archive.js";
 import { colorsOf, frameFor, latticeFor } from "./frame.js";
 import { cached } from "./gpu.js";
 import { product } from "./vectors.js";
@@ -9,8 +10,6 @@ import { sampleBytes } from "./world.js";
 /** @import { Shot } from "./shot.js" */
 /** @import { Bindings, Extent, DrawShader, Render, Store, Texture } from "./types.js" */
 /** @typedef {ReturnType<typeof frameFor>} Frame */
-
-const DEPTH_FORMAT = "depth32float";
 
 export class Renderer {
   /** @type {Map<string, GPUBuffer>} */
@@ -51,7 +50,7 @@ export class Renderer {
     const colors = colorsOf(shot.palette, session.settings.rule.states);
     const frame = frameFor(session, shot, lattice, colors, oversampling);
     const numbers = new Float32Array(
-      archive.optics.fields.flatMap((name) => frame[/** @type {keyof Frame} */ (name)]),
+      archive.frameFields.flatMap((name) => frame[/** @type {keyof Frame} */ (name)]),
     );
     gpu.queue.writeBuffer(this.#buffer("frame", numbers.byteLength), 0, numbers);
     gpu.queue.writeBuffer(this.#buffer("palette", colors.byteLength), 0, colors);
@@ -89,7 +88,7 @@ export class Renderer {
     const depth =
       withDepth &&
       target &&
-      this.#texture({ ...target, name: "depth", format: DEPTH_FORMAT }, frame);
+      this.#texture({ ...target, name: "depth", format: shared.DEPTH_FORMAT }, frame);
     const drawing = encoder.beginRenderPass({
       colorAttachments: [
         {
@@ -133,7 +132,7 @@ export class Renderer {
         fragment: { module, entryPoint: fragment, targets: [{ format }] },
         primitive: { topology: "triangle-strip", cullMode: solid ? "back" : "none" },
         depthStencil: withDepth
-          ? { format: DEPTH_FORMAT, depthWriteEnabled: solid, depthCompare: "greater-equal" }
+          ? { format: shared.DEPTH_FORMAT, depthWriteEnabled: solid, depthCompare: "greater-equal" }
           : undefined,
       }),
     );

@@ -1,9 +1,9 @@
 // Rules that count neighbours, to and from their usual spellings.
+import { shared } from "./archive.js";
 import { quoted, Refusal } from "./refusal.js";
 
 /** @import { Counts, Neighborhood, Rule } from "./types.js" */
 
-const MOST_STATES = 256;
 const LIFE_LIKE = /^B(?<birth>\d*)\/?S(?<survival>\d*)(?:\/C?(?<states>\d+))?(?<letter>[VH]?)$/;
 const GENERATIONS = /^(?<survival>\d*)\/(?<birth>\d*)(?:\/(?<states>\d+))?(?<letter>[VH]?)$/;
 const THREE_D =
@@ -59,8 +59,8 @@ function bitsOf(items, most) {
  */
 export function ruleOf({ birth, survival, states, neighborhood }, dimensions) {
   const { letter, neighbors, hexagonal } = neighborhood;
-  if (!Number.isInteger(states) || states < 2 || states > MOST_STATES) {
-    throw new Refusal(`A rule has 2 to ${MOST_STATES} states, dead and alive included.`);
+  if (!Number.isInteger(states) || states < 2 || states > shared.MOST_STATES) {
+    throw new Refusal(`A rule has 2 to ${shared.MOST_STATES} states, dead and alive included.`);
   }
   // The command line refuses these, and so could not open a file that the page saved.
   if (dimensions === 2 && states > 2 && birth & 1) {

@@ -1,4 +1,5 @@
 // The world that is being shown, and what changes it: settings, restarts and strokes.
+import { shared } from "./archive.js";
 import { Layout, Snapshot } from "./layout.js";
 import { Refusal } from "./refusal.js";
 import { World } from "./world.js";
@@ -127,7 +128,7 @@ export class Session {
       2 ** (it.planes - 1) + 1 >= rule.states;
     const kernel = edited ? edited.neighborhood.kernels.find(holdsStates) : scene.kernel;
     const layout = kernel && new Layout(kernel, size, this.gpu.isSoftware);
-    if (!kernel || !layout || layout.bytes > this.archive.limits.bindingBytes) {
+    if (!kernel || !layout || layout.bytes > shared.BINDING_BYTES) {
       throw new Refusal(
         `${size.join("x")} cells of ${rule.states} states are too many for a browser.`,
       );

@@ -1,4 +1,5 @@
 // What a visitor may change about a scene. The address holds it, and so it can be shared.
+import { shared } from "./archive.js";
 import { quoted, Refusal } from "./refusal.js";
 import { parseCounts, ruleOf } from "./rules.js";
 
@@ -38,8 +39,7 @@ export function settingsFrom(archive, texts) {
   if (!counts && text !== scene.rule.text) throw new Refusal("This page's rule cannot be changed.");
   const rule = counts ? ruleOf(counts, dimensions) : scene.rule;
 
-  const size =
-    sizeText === undefined ? scene.size : sizeFrom(sizeText, scene, archive.limits.longestSide);
+  const size = sizeText === undefined ? scene.size : sizeFrom(sizeText, scene);
   const density = densityText === undefined ? scene.soup.density : densityFrom(densityText);
   // A scene's own cells belong on its own grid.
   const needsSoup = densityText !== undefined || String(size) !== String(scene.size);
@@ -86,9 +86,9 @@ export function writeAddress(texts) {
 /**
  * @param {string} text
  * @param {Scene} scene
- * @param {number} longest
  */
-function sizeFrom(text, scene, longest) {
+function sizeFrom(text, scene) {
+  const longest = shared.LONGEST_SIDE;
   const size = text
     .trim()
     .split(/[x×]/i)

@@ -1,11 +1,11 @@
 // The geometry between pixels and cells, for one picture. It follows render/shot.py.
+import { shared } from "./archive.js";
 import { clamp, dot, minus, plus, scaled } from "./vectors.js";
 
-/** @import { Box, Optics, Palette } from "./types.js" */
+/** @import { Box, Palette } from "./types.js" */
 /** @typedef {{centre: number[], span: number, yaw: number, pitch: number}} Camera */
 /** @typedef {{axis: number, index: number}} Cut */
 
-export const ROW_HEIGHT = Math.sqrt(3) / 2;
 const RADIANS = Math.PI / 180;
 
 /**
@@ -26,13 +26,11 @@ export function axesOf({ yaw, pitch }) {
 
 export class Shot {
   /**
-   * @param {Optics} optics
    * @param {number[]} size In pixels.
    * @param {Camera} camera
    * @param {{view: string, subject: Box, cut: Cut | null, hexagonal: boolean, palette: Palette}} look
    */
-  constructor(optics, size, camera, { view, subject, cut, hexagonal, palette }) {
-    this.optics = optics;
+  constructor(size, camera, { view, subject, cut, hexagonal, palette }) {
     this.size = size;
     this.camera = camera;
     this.view = view;
@@ -44,17 +42,17 @@ export class Shot {
     this.scale = Math.min(...size) / camera.span;
     this.axes = axesOf(camera);
     /** From the camera's centre. */
-    this.eye = scaled(this.axes[2], -camera.span / (2 * optics.lens));
+    this.eye = scaled(this.axes[2], -camera.span / (2 * shared.LENS));
   }
 
   /** In cells. */
   get sphereRadius() {
-    return this.optics.sphereRadius * Math.max(...minus(this.subject.stop, this.subject.start));
+    return shared.SPHERE_RADIUS * Math.max(...minus(this.subject.stop, this.subject.start));
   }
 
   /** @param {number[]} pixels */
   flatOffset([right, down]) {
-    const y = down / this.scale / (this.hexagonal ? ROW_HEIGHT : 1);
+    const y = down / this.scale / (this.hexagonal ? shared.ROW_HEIGHT : 1);
     return [right / this.scale + (this.hexagonal ? y / 2 : 0), y, 0];
   }
 
@@ -83,7 +81,7 @@ export class Shot {
       return plus(
         sideways,
         [across[2], across[0], 0],
-        y / Math.max(0.3, Math.sin(pitch * RADIANS)),
+        y / Math.max(shared.LEAST_PAN_SLOPE, Math.sin(pitch * RADIANS)),
       );
     }
     if (this.view === "voxels") return plus(plus(centre, across, x), downward, y);
@@ -105,10 +103,7 @@ export class Shot {
       return this.hexagonal ? nearestHexagon(x, y) : [Math.floor(x), Math.floor(y), 0];
     }
     const [right, down, forward] = this.axes;
-    const [x, y] = scaled(
-      plus(pixel, this.size, -0.5),
-      (2 * this.optics.lens) / Math.min(...this.size),
-    );
+    const [x, y] = scaled(plus(pixel, this.size, -0.5), (2 * shared.LENS) / Math.min(...this.size));
     const ray = plus(plus(forward, right, x), down, y);
     const { cut, camera } = this;
     if (this.view === "sphere") return this.#onSphere(ray);
@@ -159,7 +154,7 @@ export class Shot {
 /** @type {(x: number, y: number) => number[]} */
 function nearestHexagon(x, y) {
   const distance = (/** @type {number[]} */ [column, row]) =>
-    Math.hypot(column + 0.5 - x - (row + 0.5 - y) / 2, (row + 0.5 - y) * ROW_HEIGHT);
+    Math.hypot(column + 0.5 - x - (row + 0.5 - y) / 2, (row + 0.5 - y) * shared.ROW_HEIGHT);
   const around = [0, 1, 2, 3].map((it) => [
     Math.floor(x - 0.5) + (it & 1),
     Math.floor(y - 0.5) + (it >> 1),

@@ -70,8 +70,9 @@
  */
 
 /**
- * @typedef {{fields: string[], lens: number, sphereRadius: number, light: number[],
- *   lineScales: number[], hexagonLineScales: number[], leastSide: Record<number, number>}} Optics
+ * @typedef {Record<string, number> & {DEPTH_FORMAT: GPUTextureFormat, MIX_ROUNDS: number[][]}
+ *   & Record<"LINE_SCALES" | "HEXAGON_LINE_SCALES" | "STEADY_SPEEDS", number[]>
+ *   & Record<"FIRST_SPEEDS" | "LEAST_SIDE" | "INVOCATIONS_WANTED", Record<string, number>>} Shared
  * @typedef {object} Archive
  * @property {Scene[]} scenes
  * @property {number} first
@@ -79,9 +80,7 @@
  * @property {Neighborhood[][]} families
  * @property {Record<string, View>} views
  * @property {Record<string, Palette>} palettes
- * @property {Optics} optics
- * @property {{bindingBytes: number, longestSide: number}} limits
- * @property {number[][]} mixRounds
+ * @property {string[]} frameFields Those of `Frame` in frame.wgsl, in order.
  * @property {(paragraphs: Paragraphs) => string} text
  * @property {(span: Span) => Uint8Array<ArrayBuffer>} bytes
  */

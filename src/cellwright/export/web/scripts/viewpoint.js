@@ -1,4 +1,5 @@
 // The view, palette, cut and camera. The camera follows the pattern until the visitor moves it.
+import { shared } from "./archive.js";
 import { centreFor, crisp, globeRound, middleOf, spanFor } from "./framing.js";
 import { Shot } from "./shot.js";
 import { clamp, minus, plus } from "./vectors.js";
@@ -7,10 +8,10 @@ import { clamp, minus, plus } from "./vectors.js";
 /** @import { Camera, Cut } from "./shot.js" */
 /** @import { Box } from "./types.js" */
 
-const [NEAREST_SPAN, FARTHEST_SPAN] = [2, 2 ** 23];
-const SPIN_DEGREES_A_SECOND = 12;
-// How quickly a following camera closes on its goal, as a share of the way each second.
-const [CENTRING, WIDENING, NARROWING] = [0.96, 0.99, 0.45];
+// Python's camera goes much further out, but a page's world is bounded and far smaller than this.
+const WIDEST_PAGE_SPAN = 2 ** 23;
+// The director's shares are for a movie's frame, and a page's frames come at any rate.
+const MOVIE_FRAMES_A_SECOND = 30;
 
 export class Viewpoint {
   /** @type {Camera} */
@@ -41,8 +42,7 @@ export class Viewpoint {
     this.setView(view);
     if (cut) this.setCut("xyz".indexOf(cut[0]), cut[1] ? Number(cut.slice(2)) : undefined);
     if (camera && view !== "flat") [this.camera.yaw, this.camera.pitch] = camera;
-    const spanOfCamera =
-      camera && 2 * this.archive.optics.lens * camera[2] * Math.max(...this.#grid.stop);
+    const spanOfCamera = camera && 2 * shared.LENS * camera[2] * Math.max(...this.#grid.stop);
     const span = scale && (view === "flat" || !camera) ? shorterSide / scale : spanOfCamera;
     if (span) {
       Object.assign(this.camera, { centre: middleOf(this.#grid), span });
@@ -85,7 +85,11 @@ export class Viewpoint {
   /** @param {number[]} degrees */
   orbit([yaw, pitch]) {
     this.camera.yaw += yaw;
-    this.camera.pitch = clamp(this.camera.pitch + pitch, this.view === "cubes" ? 2 : -90, 90);
+    this.camera.pitch = clamp(
+      this.camera.pitch + pitch,
+      this.view === "cubes" ? shared.LOWEST_CUBES_PITCH : -90,
+      90,
+    );
   }
 
   /**
@@ -105,7 +109,7 @@ export class Viewpoint {
    */
   zoom(factor, size, about) {
     const { camera } = this;
-    const span = clamp(camera.span / factor, NEAREST_SPAN, FARTHEST_SPAN);
+    const span = clamp(camera.span / factor, shared.NEAREST_SPAN, WIDEST_PAGE_SPAN);
     if (about && this.view === "flat") {
       const offset = this.shot(size).flatOffset(plus(about, size, -0.5));
       camera.centre = plus(camera.centre, offset, 1 - span / camera.span);
@@ -120,21 +124,31 @@ export class Viewpoint {
    * @param {number[]} size
    */
   follow(seconds, size) {
-    if (this.isSpinning && this.view !== "flat") this.orbit([seconds * SPIN_DEGREES_A_SECOND, 0]);
+    if (this.isSpinning && this.view !== "flat")
+      this.orbit([seconds * shared.SPIN_DEGREES_A_SECOND, 0]);
     if (!this.isFollowing) return;
     const { camera, view } = this;
     const shot = this.shot(size);
     const isWhole = shot.subject === this.#grid && view !== "voxels";
     const eases = this.#isSettled && !isWhole && view !== "sphere";
-    const share = (/** @type {number} */ rate) => (eases ? 1 - (1 - rate) ** seconds : 1);
-    camera.centre = plus(camera.centre, minus(centreFor(shot), camera.centre), share(CENTRING));
-    const { optics, views } = this.archive;
+    const frames = seconds * MOVIE_FRAMES_A_SECOND;
+    const share = (/** @type {number} */ rate) => (eases ? 1 - (1 - rate) ** frames : 1);
+    camera.centre = plus(
+      camera.centre,
+      minus(centreFor(shot), camera.centre),
+      share(shared.CENTRING),
+    );
     const fills = isWhole && view === "flat";
-    const needed = spanFor(shot, fills ? 0 : optics.leastSide[this.scene.size.length], this.radius);
-    const goal = fills ? crisp(needed, size) : needed * views[view].margin;
+    const needed = spanFor(
+      shot,
+      fills ? 0 : shared.LEAST_SIDE[this.scene.size.length],
+      this.radius,
+    );
+    const goal = fills ? crisp(needed, size) : needed * this.archive.views[view].margin;
     const eased =
-      camera.span * (goal / camera.span) ** share(goal > camera.span ? WIDENING : NARROWING);
-    camera.span = eases ? Math.max(needed, eased) : goal;
+      camera.span *
+      (goal / camera.span) ** share(goal > camera.span ? shared.WIDENING : shared.NARROWING);
+    camera.span = eases ? Math.max(needed * shared.LEAST_MARGIN, eased) : goal;
     this.#isSettled = true;
   }
 
@@ -143,7 +157,7 @@ export class Viewpoint {
     const { view, cut } = this;
     const palette = this.archive.palettes[this.palette] ?? this.scene.palettes[view];
     const hexagonal = view === "flat" && this.session.settings.rule.hexagonal;
-    return new Shot(this.archive.optics, size, this.camera, {
+    return new Shot(size, this.camera, {
       view,
       subject: this.#subject(),
       cut,

@@ -1,4 +1,5 @@
 // A world on the GPU: it runs the commands that the desktop's gpu engine would.
+import { shared } from "./archive.js";
 import { cached } from "./gpu.js";
 import { Snapshot } from "./layout.js";
 import { product } from "./vectors.js";
@@ -8,8 +9,6 @@ import { product } from "./vectors.js";
 /** @import { Archive, Box, Copy, Dispatch, Kernel, Lattice } from "./types.js" */
 
 const [CHUNK, CELLS, RULE_WORDS] = [0, 1, 3];
-const SURVEY_ROWS = 64;
-const SURVEY_BYTES = 48;
 const ARGUMENT_BYTES = 48;
 
 /**
@@ -49,7 +48,7 @@ export class World {
       );
       return buffer;
     });
-    this.found = gpu.buffer(SURVEY_BYTES);
+    this.found = gpu.buffer(4 * (shared.SURVEY_WORDS + 4)); // its history is unused, but may not be empty
     this.toolArguments = gpu.buffer(ARGUMENT_BYTES, true);
   }
 
@@ -116,7 +115,7 @@ export class World {
     this.load(new Snapshot(this.layout), 0n);
     if (!density) return;
     const mix = (/** @type {number} */ value) =>
-      this.archive.mixRounds.reduce(
+      shared.MIX_ROUNDS.reduce(
         (bits, [shift, factor]) => Math.imul(bits ^ (bits >>> shift), factor),
         value,
       );
@@ -147,8 +146,13 @@ export class World {
   /** @returns {Promise<{population: number, bounds: Box | null}>} */
   async survey() {
     const { size, rows, cellWords } = this.layout;
-    this.gpu.queue.writeBuffer(this.found, 0, new Uint8Array(SURVEY_BYTES));
-    this.#use("survey", "survey", { 2: this.found }, cellWords * Math.ceil(rows / SURVEY_ROWS));
+    this.gpu.queue.writeBuffer(this.found, 0, new Uint8Array(this.found.size));
+    this.#use(
+      "survey",
+      "survey",
+      { 2: this.found },
+      cellWords * Math.ceil(rows / shared.SURVEY_ROWS),
+    );
     const [population, ...ends] = new Uint32Array(await this.gpu.read(this.found));
     const axes = size.length === 3 ? [2, 1, 0] : [2, 0, 1];
     const start = axes.map((axis) => ~ends[axis] >>> 0);
