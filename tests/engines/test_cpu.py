@@ -1,5 +1,7 @@
 """What is particular to the cpu engine: instruction sets, threads and processes."""
 
+import collections
+import math
 import multiprocessing
 
 import numpy as np
@@ -9,9 +11,11 @@ from hypothesis import strategies as st
 from worlds import assert_matches_reference, random_cells
 
 import cellwright as cw
+from cellwright.base.box import Box, Lattice
 from cellwright.compiler.native import targets
 from cellwright.compiler.native.program import assembly
 from cellwright.engines.cpu import engine as cpu_engine
+from cellwright.engines.cpu import transfer, transposition
 from cellwright.engines.cpu.kernel import Recipe, kernel_module
 from cellwright.engines.cpu.layout import Fold, layout_for
 from cellwright.engines.cpu.plan import Plan, plan
@@ -36,6 +40,79 @@ def test_kernels_compile_for_neon(rule, shape):
     text = assembly(kernel_module(recipe), NEON)
     assert "eor\tv" in text
     assert ".16b" in text
+
+
+def assert_boxes_go_in_and_out(shape, states, boxes=8):
+    rule = f"23/3/{states}" if len(shape) == 2 else f"4-5/5/{states}/M"
+    random = np.random.default_rng(shape)
+    cells = random.integers(0, states, shape, np.uint8)
+    world = cw.World(cells, rule, engine="cpu")
+    engine = world._simulation.engine()
+    for _ in range(boxes):
+        np.testing.assert_array_equal(world.to_numpy(), cells)
+        ends = [sorted(random.choice(side + 1, 2, replace=False).tolist()) for side in shape]
+        box = Box.between(*zip(*ends, strict=True))
+        # Whatever a read spills must stay within its own array.
+        fenced = np.full((3, *box.shape), 255, np.uint8)
+        engine.read_into(box, fenced[1])
+        np.testing.assert_array_equal(fenced[1], cells[box.within(engine.box)])
+        assert (fenced[::2] == 255).all()
+        lattice = Lattice.within(engine.box, int(random.integers(2, 9)))
+        np.testing.assert_array_equal(
+            engine.sample(lattice), cells[lattice.within_array(engine.box)]
+        )
+        cells[box.within(engine.box)] = part = random.integers(0, states, box.shape, np.uint8)
+        engine.write(box, part)
+    expected = cw.World(cells, rule, engine="reference")
+    for each in (world, expected):
+        each.step(3)
+    np.testing.assert_array_equal(world.to_numpy(), expected.to_numpy())
+
+
+@pytest.mark.parametrize("target", targets.runnable_targets(), ids=lambda target: target.name)
+@pytest.mark.parametrize(
+    ("slots", "extra", "states"),
+    [(1, 0, 2), (1, 37, 256), (2, 1, 3), (4, 0, 10), (4, 99, 2), (7, 8, 2), (9, 0, 4), (37, 5, 2)],
+)
+def test_compiled_transfers_of_each_depth(monkeypatch, target, slots, extra, states):
+    monkeypatch.setattr(targets, "host_target", lambda: target)
+    monkeypatch.setattr(transfer, "CELLS_WORTH_COMPILING", 0)
+    assert_boxes_go_in_and_out((5, slots * target.vector_bits + extra), states)
+
+
+@pytest.mark.parametrize("threshold", [0, math.inf], ids=["compiled", "NumPy"])
+@pytest.mark.parametrize(
+    ("shape", "states"),
+    [
+        *(((9, width), 2) for width in (1, 3, 8, 13, 31, 33, 100, 700)),
+        ((1, 1000), 256),
+        ((3, 1, 2), 2),
+        ((4, 70, 9), 3),
+        ((5, 50, 50), 2),
+        ((3, 37, 100), 10),
+    ],
+)
+def test_transfers_of_narrow_and_deep_worlds(monkeypatch, threshold, shape, states):
+    monkeypatch.setattr(transfer, "CELLS_WORTH_COMPILING", threshold)
+    assert_boxes_go_in_and_out(shape, states)
+
+
+def test_only_a_long_run_compiles_its_transfers(monkeypatch):
+    compiled, routine = [], transposition.routine
+    monkeypatch.setattr(transfer, "_cells_moved", collections.Counter())
+    monkeypatch.setattr(transposition, "routine", lambda it: compiled.append(it) or routine(it))
+    world = cw.World(cw.soup((64, 64), seed=1), engine="cpu")
+    world.step()
+    first = world.to_numpy()
+    assert not compiled
+    assert all(np.array_equal(world.to_numpy(), first) for _ in range(2000))
+    assert [recipe.inward for recipe in compiled] == [False]
+
+
+@pytest.mark.parametrize("inward", [False, True])
+def test_transfers_compile_for_neon(inward):
+    recipe = transposition.Recipe(inward, 2, 16, (4, 3), NEON)
+    assert "zip1\tv" in assembly(transposition.module_for(recipe), NEON)
 
 
 @settings(max_examples=120)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.base import memory
-from cellwright.base.box import Box, Lattice, Point, add, negate, size_text
+from cellwright.base.box import PIECE_CELLS, Box, Lattice, Point, add, negate, size_text
 from cellwright.base.pickles import Stored
 
 States = NDArray[np.uint8]
@@ -28,19 +28,21 @@ class Cells(Stored, ABC):
 
     def read(self, box: Box) -> States:
         """A new C-ordered array of any box."""
-        if box.volume > memory.ALWAYS_GRANTED:
-            what = f"an array of {size_text(box.shape)} cells"
-            memory.require(
-                box.volume,
-                what,
-                "ask for a part with to_numpy(box=...), or save it as .npz or .mc",
-            )
+        require_array(box)
         if box == self.box and box.volume:
             return self.read_inside(box)
         states = np.zeros(box.shape, np.uint8)
         for piece in box.overlap(self.box).pieces():
             states[piece.within(box)] = self.read_inside(piece)
         return states
+
+    def read_into(self, box: Box, states: States) -> None:
+        """Fill a C-ordered array with any box."""
+        if states.size <= PIECE_CELLS:
+            states[...] = self.read(box)
+        else:
+            for piece in box.pieces():
+                states[piece.within(box)] = self.read(piece)
 
     def sample(self, lattice: Lattice) -> States:
         """The states at a lattice's points, of which there are some, all within `self.box`."""
@@ -82,6 +84,10 @@ class Cells(Stored, ABC):
         """The store behind an engine, where that can do more than an array: a tree."""
         return self
 
+    def listed(self) -> "Cells":
+        """The same cells as `Runs`, if this store is sparse and has no quicker way to be walked."""
+        return self
+
     def moved(self, offset: Point) -> "Cells":
         return Moved(self, offset) if any(offset) else self
 
@@ -114,6 +120,13 @@ class Moved(Cells):
 
     def moved(self, offset: Point) -> Cells:
         return self.source.moved(add(self.offset, offset))
+
+
+def require_array(box: Box) -> None:
+    """Raise unless an array of the box fits in memory."""
+    if box.volume > memory.ALWAYS_GRANTED:
+        advice = "ask for a part with to_numpy(box=...), or save it as .npz or .mc"
+        memory.require(box.volume, f"an array of {size_text(box.shape)} cells", advice)
 
 
 def occupied_box(array: NDArray[np.generic]) -> Box | None:

@@ -1,5 +1,6 @@
-"""A base for engines that wrap another, so that none can forget one of its shortcuts."""
+"""Bases for engines that pass questions on, so that none can forget a shortcut."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,25 +12,12 @@ from cellwright.engines.base import Counts, Engine, Limits, Outlook
 from cellwright.rules.transition import Transition
 
 
-class Forwarding(Engine):
-    """Orders go to `inner`, and questions about the cells to `shown`."""
-
-    inner: Engine
-
-    def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
-        self.rule, self.grid, self.limits, self.anchor = rule, grid, limits, anchor
+class Showing(Engine):
+    """An engine whose cells are those of another store."""
 
     @property
-    def shown(self) -> Cells:
-        return self.inner
-
-    @property
-    def name(self) -> str:
-        return self.inner.name
-
-    @property
-    def generation(self) -> int:
-        return self.inner.generation
+    @abstractmethod
+    def shown(self) -> Cells: ...
 
     @property
     def box(self) -> Box:  # type: ignore[override]
@@ -37,6 +25,9 @@ class Forwarding(Engine):
 
     def read(self, box: Box) -> States:
         return self.shown.read(box)
+
+    def read_into(self, box: Box, states: States) -> None:
+        self.shown.read_into(box, states)
 
     def read_inside(self, box: Box) -> States:
         return self.shown.read_inside(box)
@@ -59,6 +50,30 @@ class Forwarding(Engine):
     def bounds(self) -> Box | None:
         return self.shown.bounds()
 
+
+class Forwarding(Showing):
+    """An engine that wraps another, and by default shows that one's cells."""
+
+    inner: Engine
+
+    def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
+        self.rule, self.grid, self.limits, self.anchor = rule, grid, limits, anchor
+
+    @property
+    def shown(self) -> Cells:
+        return self.inner
+
+    @property
+    def name(self) -> str:
+        return self.inner.name
+
+    @property
+    def generation(self) -> int:
+        return self.inner.generation
+
+    def busy_cells(self) -> int | None:
+        return self.inner.busy_cells()
+
     def write(self, box: Box, states: States) -> None:
         self.inner.write(box, states)
 
@@ -68,5 +83,5 @@ class Forwarding(Engine):
     def advance(self, generations: int, counts: Counts | None = None) -> None:
         self.inner.advance(generations, counts)
 
-    def advance_atomically(self, generations: int) -> bool:
+    def advance_atomically(self, generations: int) -> int:
         return self.inner.advance_atomically(generations)

@@ -1,7 +1,5 @@
 """The `cpu` engine for circuits: folded bit planes, and boxes going in and out of them."""
 
-import ctypes
-
 import numpy as np
 
 from cellwright import compiler
@@ -9,16 +7,18 @@ from cellwright.base import memory
 from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Lattice
 from cellwright.base.grid import Grid
-from cellwright.cells.base import States
+from cellwright.cells.base import Cells, Moved, States, require_array
+from cellwright.cells.dense import Dense
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.compiler.native import targets
 from cellwright.engines.base import Limits
-from cellwright.engines.cpu import halo_copies, transfer
+from cellwright.engines.cpu import halo_copies
 from cellwright.engines.cpu.compiled import CompiledEngine
 from cellwright.engines.cpu.geometry import Geometry, mask_table, setting_table
 from cellwright.engines.cpu.kernel import Recipe, kernel_for
 from cellwright.engines.cpu.layout import layout_for
 from cellwright.engines.cpu.plan import BYTES_WORTH_A_THREAD, MOST_DEPTH, PAGE, Plan, plan
+from cellwright.engines.cpu.transfer import Transfer
 from cellwright.rules.transition import Transition
 
 
@@ -35,7 +35,9 @@ class PlaneEngine(CompiledEngine):
             Recipe(compiler.template(rule), target, layout.lanes, quickly)
         )
         self._whole = Lattice(self.box.start, self.box.shape)
-        self._route: transfer.Route | None = None
+        self._is_small = self.box.volume <= memory.ALWAYS_GRANTED
+        self._reader = Transfer(layout, self._buffers, target, inward=False)
+        self._writer = Transfer(layout, self._buffers, target, inward=True)
 
         wraps, x, y = grid.plain and grid.boundary == "wrap", layout.x, layout.y
         self._masks, self._halo_pairs = mask_table(layout, wraps), halo_copies.table(layout, grid)
@@ -71,37 +73,48 @@ class PlaneEngine(CompiledEngine):
         self._buffers = block.reshape(buffers, -1)[:, :size]
         self._address = block.ctypes.data
 
+    def load(self, cells: Cells) -> None:
+        source = cells.source if isinstance(cells, Moved) else cells
+        if isinstance(source, Dense) and cells.box.volume and self.box.contains(cells.box):
+            self.write(cells.box, source.states)  # its pieces would each be copied first
+        else:
+            super().load(cells)
+
     def read(self, box: Box) -> States:
         # Scripts read a small world after every step, where the checks would take the longest.
-        return (
-            self.sample(self._whole) if box is self.box and self._most_atomic else super().read(box)
-        )
+        if box is self.box and self._is_small:
+            return self.sample(self._whole)
+        if (lattice := self._lattice_of(box)) is None:
+            return super().read(box)
+        require_array(box)
+        return self.sample(lattice)
+
+    def read_into(self, box: Box, states: States) -> None:
+        if (lattice := self._lattice_of(box)) is None:
+            super().read_into(box, states)
+        else:
+            self._reader.move(lattice, states, self._current)
+
+    def _lattice_of(self, box: Box) -> Lattice | None:
+        """None unless the box has cells, and all are on the grid."""
+        if box is self.box:
+            return self._whole
+        axes = zip(box.start, box.shape, self.box.shape, strict=True)
+        inside = all(0 <= low < low + extent <= side for low, extent, side in axes)
+        return Lattice(box.start, box.shape) if inside else None
 
     def read_inside(self, box: Box) -> States:
         return self.sample(Lattice(box.start, box.shape))
 
     def sample(self, lattice: Lattice) -> States:
         states = np.empty(lattice.shape, np.uint8)
-        self._transfer("read", lattice, states)
+        self._reader.move(lattice, states, self._current)
         return states
 
     def write(self, box: Box, states: States) -> None:
-        self._transfer("write", Lattice(box.start, box.shape), np.ascontiguousarray(states))
+        lattice = Lattice(box.start, box.shape)
+        self._writer.move(lattice, np.ascontiguousarray(states), self._current)
         self._fill_ghosts(self._geometry, self._current, box.start[0], box.stop[0], 0)
-
-    def _transfer(self, direction: str, lattice: Lattice, states: States) -> None:
-        route = self._route
-        if route is None or (route.lattice is not lattice and route.lattice != lattice):
-            route = self._route = transfer.Route(self._layout, lattice)
-        alive = self._address + self._stride * self._current
-        routine = transfer.routine(direction, self._planes)
-        routine(
-            route.address,
-            _address_of(states),
-            alive,
-            self._address + 2 * self._stride,
-            self._stride,
-        )
 
     @property
     def line_form(self) -> object:
@@ -141,9 +154,3 @@ class PlaneEngine(CompiledEngine):
             return None
         used = int(occupied.argmax()), lines - int(occupied[::-1].argmax())
         return Box.between(*zip(used, *layout.spans(section), strict=True))
-
-
-def _address_of(states: States) -> int:
-    if states.flags.writeable:  # three times as quick as `.ctypes`
-        return ctypes.addressof(ctypes.c_char.from_buffer(states.data))
-    return states.ctypes.data

@@ -12,6 +12,7 @@ ghost too. So every lane is in use, and wrapping is a plain rotation, whatever t
 import functools
 import itertools
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,18 @@ class Lanes:
         return max(8, self.group_bits * self.y // 8)
 
 
+class Section(NamedTuple):
+    """The coordinates of a folded axis whose lanes have stretches of one length."""
+
+    start: int
+    stop: int
+    first_lane: int
+    stretch: int
+
+    def lane_of(self, coordinate: int) -> int:
+        return self.first_lane + (coordinate - self.start) // self.stretch
+
+
 @dataclass(frozen=True)
 class Fold:
     size: int
@@ -50,6 +63,13 @@ class Fold:
     @property
     def long_lanes(self) -> int:
         return self.size - self.lanes * (self.slots - 1)
+
+    @functools.cached_property
+    def sections(self) -> list[Section]:
+        """The long lanes, and then any short ones."""
+        long = Section(0, self.long_lanes * self.slots, 0, self.slots)
+        short = Section(long.stop, self.size, self.long_lanes, self.slots - 1)
+        return [long, short] if long.stop < self.size else [long]
 
     def place(self, start: int, stop: int, step: int = 1) -> tuple[Indices, Indices]:
         """The lane and the slot of each coordinate. The first ghost is slot 0."""
@@ -100,14 +120,12 @@ class Layout:
     def plane_bytes(self) -> int:
         return self.line_bytes * (self.shape[0] + 2)
 
-    def row_bytes(self, start: Point, stop: Point, step: int) -> Indices:
-        """Where each row of a box starts, in reading order."""
-        lines = self.line_bytes * np.arange(start[0] + 1, stop[0] + 1, step)
+    def row_offsets(self, start: int, stop: int, step: int) -> Indices:
+        """Where each of a range of y starts in a slab. In 2D, a line is a single row."""
         if len(self.shape) == 2:
-            return lines
-        lane, slot = self.y.place(start[1], stop[1], step)
-        within = self.lanes.bytes * slot + self.lanes.group_bits // 8 * lane
-        return (lines[:, None] + within).ravel()
+            return np.zeros(1, np.int64)
+        lane, slot = self.y.place(start, stop, step)
+        return self.lanes.bytes * slot + self.lanes.group_bits // 8 * lane
 
     def mask(self, x_lanes: range | None = None, y_lanes: range | None = None) -> NDArray[np.uint8]:
         """A vector with the given lanes set. Each defaults to all of that axis's lanes."""
