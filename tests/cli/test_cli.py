@@ -10,8 +10,8 @@ from PIL import Image
 
 import cellwright as cw
 from cellwright.cli import commands, main
-from cellwright.cli.progress import pace_text
 from cellwright.engines.base import Limits
+from cellwright.outputs.progress import pace_text
 from cellwright.scene import Scene
 
 ROOT = Path(__file__).parents[2]

@@ -10,8 +10,8 @@ from cellwright.analysis.history import sibling
 from cellwright.analysis.identity import identity_of
 from cellwright.cli import findings, options, printing
 from cellwright.cli.messages import tell
-from cellwright.cli.progress import ProgressBar
 from cellwright.engines.simulation import Simulation
+from cellwright.outputs.progress import ProgressBar
 from cellwright.scene import Scene
 
 EXAMPLES = """\b

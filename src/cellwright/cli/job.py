@@ -19,11 +19,11 @@ from cellwright.cli.checkpoint import Checkpoint
 from cellwright.cli.messages import BAD_INPUT, INTERRUPTED, complain, explain, tell
 from cellwright.cli.outputs import Outputs
 from cellwright.cli.populations import PopulationLog
-from cellwright.cli.progress import ProgressBar
 from cellwright.engines.base import Counts
 from cellwright.engines.simulation import Simulation
 from cellwright.outputs import saving
 from cellwright.outputs.movies import Recording, Timeline
+from cellwright.outputs.progress import ProgressBar
 from cellwright.outputs.saving.atomic import FileHeld
 from cellwright.scene import Scene, values
 

@@ -10,7 +10,7 @@ from cellwright.analysis.history import sibling
 from cellwright.cli import findings
 from cellwright.cli.job import Job
 from cellwright.cli.outputs import Outputs
-from cellwright.cli.progress import ProgressBar
+from cellwright.outputs.progress import ProgressBar
 from cellwright.scene import Scene
 
 

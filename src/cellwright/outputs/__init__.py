@@ -1,1 +1,1 @@
-"""Files that a run leaves behind: worlds, pictures and movies."""
+"""What a run puts out: worlds, pictures and movies as files, and its progress."""

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from cellwright.base.box import size_text
 from cellwright.outputs import saving
+from cellwright.outputs.progress import ProgressBar
 from cellwright.outputs.saving import temporaries
-from cellwright.searching import animations, progress, table
+from cellwright.searching import animations, table
 from cellwright.searching.findings import Finding, totalistic_of
 from cellwright.searching.journal import GALLERY, PAGE, TABLE
 from cellwright.searching.scoring import CLASSES, WEIGHTS
@@ -28,10 +29,10 @@ def write(
     if best:
         with saving.naming(folder / GALLERY):
             (folder / GALLERY).mkdir(exist_ok=True)
-    with progress.shown("animations", 0, len(best), wanted=show_progress) as advance:
+    with ProgressBar(len(best), "rules", title="animations", wanted=show_progress) as bar:
         for rank, finding in enumerate(best, 1):
             _illustrate(finding, rank, folder / _stem(rank))
-            advance()
+            bar.advance()
     with saving.atomic_file(folder / PAGE) as file:
         file.write(_page(findings, bench, len(best)).encode())
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from cellwright.base import ranks
 from cellwright.base.errors import CellwrightError
 from cellwright.outputs import saving
-from cellwright.searching import gallery, journal, progress, sharing, table, workers
+from cellwright.outputs.progress import ProgressBar
+from cellwright.searching import gallery, journal, sharing, table, workers
 from cellwright.searching.findings import Finding, judged
 from cellwright.searching.journal import Journal
 from cellwright.searching.settings import Settings
@@ -48,14 +49,13 @@ class Search:
                 submit = stack.enter_context(workers.started(helpers))
             else:
                 helpers = ranks.communicator().size - 1
-            work, done = f"rules, with seed {bench.seed}", total - len(rules)
-            advance = stack.enter_context(
-                progress.shown(work, done, total, wanted=self.show_progress)
-            )
+            title, done = f"rules, with seed {bench.seed}", total - len(rules)
+            bar = ProgressBar(total, "rules", title=title, done=done, wanted=self.show_progress)
+            stack.enter_context(bar)
             results = stack.enter_context(closing(sharing.results(rules, bench, submit, helpers)))
             for number, trials in results:
                 record.add(number, trials)
-                advance()
+                bar.advance()
 
 
 def run(prepare: Callable[[], Search]) -> list[Finding]:
