@@ -37,6 +37,25 @@ def shifted(values: Integers, offset: int, limit: int) -> Integers:
     return (values + offset).astype(integer_type(limit), copy=False)
 
 
+def offset_by(values: Integers, offset: int, also: int = 0) -> Integers:
+    """`values + offset`, of any sign and size, in a type that holds `also` too."""
+    largest = max(-int(values.min(initial=0)), int(values.max(initial=0)))
+    found: Integers = (
+        values.astype(integer_type(max(also, largest + abs(offset))), copy=False) + offset
+    )
+    return found
+
+
+def distinct_points(axes: Sequence[Integers]) -> tuple[list[Integers], NDArray[np.intp]]:
+    """Each point once, in reading order; and for every given point, which of those it is."""
+    if not len(axes[0]):
+        return list(axes), np.zeros(0, np.intp)
+    box = Box.between([int(at.min()) for at in axes], [int(at.max()) + 1 for at in axes])
+    keys, owners = np.unique(ravel(axes, box), return_inverse=True)
+    places = zip(unravel(keys, box.shape), box.start, strict=True)
+    return [offset_by(*it) for it in places], owners
+
+
 def unravel(indices: Integers, shape: Point) -> tuple[Integers, ...]:
     """`np.unravel_index` for integers of any size."""
     coordinates: list[Integers] = []

@@ -19,7 +19,7 @@ def stream_runs(cells: Cells, frame: Box) -> Iterator[Batch]:
 
     No batch is empty, and each run is as long as it can be.
     """
-    if not isinstance(cells := listed(cells), Runs):
+    if not isinstance(cells := listed(cells).listed(), Runs):
         yield from _joined(_scanned(cells, frame))
         return
     for first in range(0, len(cells.states), RUNS_AT_ONCE):

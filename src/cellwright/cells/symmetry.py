@@ -32,6 +32,7 @@ def reoriented(cells: Cells, frame: Box, flips: Collection[int], order: Sequence
     before, after = subtract(box.start, frame.start), subtract(frame.stop, box.stop)
     margin = [after[axis] if axis in flips else before[axis] for axis in order]
     turned: Cells
+    cells = cells.listed()
     keeps_runs = order[-1] == box.ndim - 1
     if isinstance(cells, Quadtree):
         turned = moving.reoriented(cells, flips, order)
@@ -86,6 +87,7 @@ def same_cells(left: Cells, right: Cells) -> bool:
     for store in (left, right):
         if isinstance(store, Quadtree):
             return moving.same_trees(tree_of(left, store.format), tree_of(right, store.format))
+    left, right = left.listed(), right.listed()
     if isinstance(left, Runs) and isinstance(right, Runs):
         pairs = (left.starts, right.starts), (left.stops, right.stops), (left.states, right.states)
         return all(np.array_equal(*pair) for pair in pairs)

@@ -11,20 +11,23 @@ from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.cells.content import Content
 from cellwright.engines.base import Builder, Engine, Limits
-from cellwright.engines.unbounded import growing, hashlife
+from cellwright.engines.unbounded import growing, hashlife, tiles
 from cellwright.engines.unbounded.choice import Candidate, ChoosingEngine
 from cellwright.rules.transition import Transition
 
 ENGINES = {
     "reference": ("reference", "ReferenceEngine"),
     "cpu": ("cpu", "build"),
+    "tiles": ("unbounded.tiles.engine", "TilesEngine"),
     "hashlife": ("unbounded.hashlife.engine", "HashLifeEngine"),
     "gpu": ("gpu.engine", "GpuEngine"),
 }
 # The engines that hold more than a box. Each module has a `refusal`, and a `cost` for "auto".
-SPARSE = {"hashlife": hashlife}
+SPARSE = {"tiles": tiles, "hashlife": hashlife}
 # Under "mpi", each rank picks its own slab's engine as "auto" would.
 NAMES = ("auto", *ENGINES, "mpi", "mpi:cpu", "mpi:gpu")
+# A smaller grid is never slow enough, when dense, to repay asking what is in it.
+LEAST_CELLS_TO_CHOOSE = 2**21
 # Below this, the CPU has done thousands of generations by the time a GPU's driver has loaded.
 LEAST_CELLS_FOR_GPU = 2**26
 
@@ -55,6 +58,8 @@ def start(content: Content, name: str, limits: Limits) -> Engine:
 
 
 def _candidates(rule: Transition, grid: Grid) -> list[Candidate]:
+    if grid.bounded and grid.box.volume < LEAST_CELLS_TO_CHOOSE:
+        return []
     able = (name for name, module in SPARSE.items() if not module.refusal(rule, grid))
     dense = Candidate(functools.partial(_dense, _fastest_dense), growing.cost)
     return [dense, *(Candidate(_builder(name), SPARSE[name].cost) for name in able)]

@@ -92,12 +92,16 @@ class Engine(Cells):
         `counts`, all zero, receives the population after each. Signals are held back meanwhile.
         """
 
-    def advance_atomically(self, generations: int) -> bool:
-        """If it is quick, advance in a way that no signal can leave half done, and say so.
+    def advance_atomically(self, generations: int) -> int:
+        """If it is quick, advance in a way that no signal can leave half done, and say how far.
 
         Holding signals back costs more than a generation of a small world.
         """
-        return False
+        return 0
+
+    def busy_cells(self) -> int | None:
+        """How many cells the next generation will work on, if the engine skips the others."""
+        return None
 
     def snapshot(self) -> Cells:
         """A copy that later generations leave alone."""

@@ -125,7 +125,7 @@ class Simulation:
         engine = self._engine
         if engine is not None and generations and observer is None:
             self.revision += 1
-            if engine.advance_atomically(generations):
+            if not (generations := generations - engine.advance_atomically(generations)):
                 return
         deadline = time.perf_counter() + seconds
         while generations:
@@ -158,7 +158,8 @@ class Simulation:
 
     def _restart_pacing(self, engine: Engine) -> None:
         self._deep_burst = 0
-        self._burst = max(1, min(MOST_BURST_GROWTH, FIRST_BURST_UPDATES // engine.box.volume))
+        cells = engine.busy_cells() or engine.box.volume or 1
+        self._burst = max(1, min(MOST_BURST_GROWTH, FIRST_BURST_UPDATES // cells))
 
     def paste(self, cells: Cells, frame: Box, at: Point, *, zeros_too: bool) -> None:
         """Write the `frame` of `cells` with its first corner at `at`."""

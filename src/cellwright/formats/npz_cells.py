@@ -88,7 +88,7 @@ def write(archive: zipfile.ZipFile, cells: Cells, box: Box, states: int) -> Layo
     """Add the cells of `box`, which holds all that are not zero. Returns what `read` needs."""
     if box.volume == 0:
         return {"layout": "empty"}
-    if isinstance(cells, Runs):
+    if isinstance(cells := cells.listed(), Runs):
         return _write_runs(archive, cells)
     if isinstance(cells, Quadtree):
         for name, array in zip(npz_tree.NAMES, npz_tree.arrays_of(cells), strict=True):

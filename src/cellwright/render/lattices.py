@@ -8,6 +8,7 @@ from cellwright.cells.base import Cells
 from cellwright.cells.content import Content
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.runs import SPARSE_SHARE, Runs
+from cellwright.cells.tiled.store import Tiled
 from cellwright.render import hexagons
 from cellwright.render.shot import Shot
 
@@ -35,7 +36,7 @@ def _needed(content: Content, shot: Shot) -> Lattice:
     if shot.view == "flat":
         row_pixels = Fraction(shot.scale) * (hexagons.ROW_HEIGHT if shot.hexagonal else 1)
         step = math.ceil(1 / (row_pixels * FLAT_SAMPLES_A_PIXEL))
-        if step > 1 and _is_sparse(content.cells):  # a ninth of a pixel is too faint to find
+        if step > 1 and _is_sparse(content.cells):  # a lone cell needs a whole pixel to be seen
             step = math.ceil(1 / row_pixels)
         overhang = int(shot.hexagonal)  # a hexagon reaches beyond its row and column
         start = [math.floor(low) - step + 1 - overhang for low in shot.flat_corner()]
@@ -79,7 +80,7 @@ def _covering(box: Box, step: int) -> Lattice:
 
 def _is_sparse(cells: Cells) -> bool:
     """Only these stores can count their cells at once, and show each of them in some sample."""
-    listed = isinstance(cells, Runs | Quadtree)
+    listed = isinstance(cells, Runs | Quadtree | Tiled)
     return listed and cells.population() * SPARSE_SHARE < cells.box.volume
 
 

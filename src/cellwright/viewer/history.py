@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from cellwright.cells.content import Content
 from cellwright.cells.quadtree.tree import Quadtree
+from cellwright.cells.tiled.store import Tiled
 from cellwright.viewer.origin import Origin
 
 BUDGET = 256 * 2**20
@@ -17,7 +18,7 @@ OVERHEAD = 1024  # the Python objects round a snapshot's cells
 
 def weight(content: Content) -> int:
     """The bytes that a snapshot takes, or at most would."""
-    if isinstance(content.cells, Quadtree):
+    if isinstance(content.cells, Quadtree | Tiled):
         return OVERHEAD + content.cells.bytes
     planes = (content.rule_or_default().states - 1).bit_length()
     return OVERHEAD + planes * content.cells.box.volume // 8

@@ -4,10 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
+from cellwright.cells.planes import from_planes, to_planes
 
 CELLS_AT_ONCE = 2**22
 
@@ -66,15 +65,10 @@ class PlaneLeaves(LeafFormat):
         return 128 * self.planes
 
     def encode(self, squares: States) -> States:
-        rows = squares.reshape(-1, 4, 8, 32).swapaxes(1, 2).reshape(-1, 1024)
-        age = rows - (rows > 0) if self.planes > 1 else rows
-        planes = [rows == 1, *(age & (1 << bit) for bit in range(self.planes - 1))]
-        return np.hstack([np.packbits(plane, axis=1, bitorder="little") for plane in planes])
+        return to_planes(
+            squares.reshape(-1, 4, 8, 32).swapaxes(1, 2).reshape(-1, 1024), self.planes
+        )
 
     def decode(self, leaves: States) -> States:
         in_order = leaves.reshape(-1, self.planes, 8, 4, 4).transpose(1, 0, 3, 2, 4)
-        alive, *counter = np.unpackbits(in_order.reshape(self.planes, -1), 1, bitorder="little")
-        if counter:
-            age = sum(plane * np.uint8(1 << bit) for bit, plane in enumerate(counter))
-            alive += age + (age > 0)
-        return np.asarray(alive).reshape(-1, 32, 32)
+        return from_planes(in_order).reshape(-1, 32, 32)

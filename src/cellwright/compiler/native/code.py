@@ -112,6 +112,9 @@ class Value:
         raw = self.code.value(amount).raw
         return Value(self.code, self.code.builder.atomic_rmw("add", self.pointer(), raw, "acq_rel"))
 
+    def store_atomically(self, value: Operand) -> None:
+        self.code.builder.atomic_rmw("xchg", self.pointer(), self.code.value(value).raw, "acq_rel")
+
     def load_atomically(self) -> "Value":
         return Value(
             self.code, self.code.builder.load_atomic(self.pointer(), "acquire", 8, typ=LONG)
@@ -201,6 +204,15 @@ class Code:
             leave_if((index := counter.get()) >= stop)
             yield index
             counter.set(index + step)
+
+    @contextmanager
+    def each_bit(self, bits: Value) -> Iterator[Value]:
+        """A loop over the numbers of the bits that are set."""
+        left = self.variable(bits)
+        with self.forever() as leave_if:
+            leave_if((rest := left.get()).equals(0))
+            left.set(rest & rest - 1)
+            yield self.intrinsic("cttz.*", LONG, rest, self.value(1, BIT))
 
     def _block(self) -> ir.Block:
         return self.function.append_basic_block()

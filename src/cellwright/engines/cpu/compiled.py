@@ -75,11 +75,11 @@ class CompiledEngine(Engine):
         self._state[BUFFER] ^= generations & 1
         self._generation += generations
 
-    def advance_atomically(self, generations: int) -> bool:
+    def advance_atomically(self, generations: int) -> int:
         if generations > self._most_atomic:
-            return False
+            return 0
         self._rerun(generations)
-        return True
+        return generations
 
     def population(self) -> int:
         return self._kernel.count(self._geometry, self._current, 0, self.grid.shape[0], 0)

@@ -20,11 +20,16 @@ def _pool() -> ThreadPoolExecutor:
 forks.in_each_child(_pool.cache_clear)  # a child inherits no threads
 
 
+def start_helpers(work: Callable[[], object], count: int) -> None:
+    """Call `work` on other threads. They may start late, or never."""
+    with suppress(RuntimeError):  # no thread can start, or Python is exiting: work alone
+        for _ in range(min(count, MOST_THREADS - 1)):
+            _pool().submit(work)
+
+
 def share(work: Callable[[], object], threads: int) -> None:
     """Call `work` here and on other threads. It must return only when all the work is done."""
-    with suppress(RuntimeError):  # no thread can start, or Python is exiting: work alone
-        for _ in range(min(threads, MOST_THREADS) - 1):
-            _pool().submit(work)
+    start_helpers(work, threads - 1)
     work()
 
 

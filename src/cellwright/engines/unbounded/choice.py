@@ -106,10 +106,13 @@ class ChoosingEngine(Forwarding):
             most = self._allowance + MOST_SAVINGS + JUMPS_SAVED * earned
             self._credit = min(most, self._credit + earned)
 
-    def advance_atomically(self, generations: int) -> bool:
-        self._unclocked += generations  # reading the clock would cost more than they do
-        due = self._unclocked * self._rate(self._present) > self._next_look - self._seconds
-        return not due and self.inner.advance_atomically(generations)
+    def advance_atomically(self, generations: int) -> int:
+        # Reading the clock would cost more than these generations do.
+        unclocked = min(LARGEST, self._unclocked + generations) * self._rate(self._present)
+        if unclocked > self._next_look - self._seconds:
+            return 0
+        self._unclocked += (done := self.inner.advance_atomically(generations))
+        return done
 
     def _weigh(self, survey: Survey) -> None:
         self._survey = survey

@@ -93,9 +93,9 @@ class GrowingEngine(Forwarding):
         else:
             self.inner.advance(generations, counts)
 
-    def advance_atomically(self, generations: int) -> bool:
+    def advance_atomically(self, generations: int) -> int:
         safe = self.generation + generations <= self._safe_until
-        return safe and self.inner.advance_atomically(generations)
+        return self.inner.advance_atomically(generations) if safe else 0
 
     def _room(self, bounds: Box) -> int:
         """The generations before the pattern can leave the box."""

@@ -75,6 +75,8 @@ class Surveyor:
                 busy_cells=survey.box_cells * len(busy) / len(changes),
                 chaotic=len(zlib.compress(b"".join(busy), 1)) > RANDOM_SHARE * size > 0,
             )
+        if (known := engine.busy_cells()) is not None:
+            survey = survey._replace(busy_cells=known)
         patches = [self._patch_of(box) for _ in range(PATCHES if box.volume < LARGEST else 0)]
         self._patches = [(patch, engine.read(patch)) for patch in patches]
         self._generation = engine.generation

@@ -1,0 +1,122 @@
+"""A generation of one tile of bytes: its neighbourhood is copied into one array, and run there."""
+
+import functools
+import operator
+
+from llvmlite import ir
+
+from cellwright.compiler.native.code import BYTE, LONG, WORD, Value
+from cellwright.compiler.native.targets import Target
+from cellwright.engines.cpu.bytes import ranges
+from cellwright.engines.cpu.bytes.rows import SPARE_BYTES, Geometry, Rows
+from cellwright.engines.unbounded.tiles.records import Tile, directions_of, lanes_set
+from cellwright.rules.families.ranged import Ranged
+from cellwright.rules.families.table import Table
+
+# A table's hint is a bit for each cell that differs from two generations before.
+HINT, HINT_BYTES = ir.VectorType(ir.IntType(16), 16), 32
+TABLE_PITCH = 32
+TABLE_SCRATCH_BYTES = 19 * TABLE_PITCH
+CHUNK = 64  # cells
+
+
+def emit_table(rule: Table, tile: Tile, buffer: Value, table: Value, scratch: Value) -> Value:
+    """Only the cells that see a change walk down the tree. Returns the directions to wake."""
+    code, around, target = buffer.code, tile.around(buffer), tile.buffer(buffer ^ 1)
+    hints = {way: (address + 256).load(HINT) for way, address in around.items()}
+    orders = {-1: [31, *range(15)], 0: range(16), 1: range(1, 17)}
+
+    def hints_at(y: int, x: int) -> Value:
+        own, beside = (hints[0, way].shuffled(orders[y], hints[y, way]) for way in (0, x))
+        return [own, own >> 1 | beside << 15, own << 1 | beside >> 15][x]
+
+    doubtful = functools.reduce(operator.or_, [hints_at(*it) for it in {*rule.offsets, (0, 0)}])
+    cells = scratch + TABLE_PITCH + 8
+    for y in range(-1, 17):
+        for x in {0, *(dx for dy, dx in rule.offsets if 0 <= y - dy < 16)}:
+            kind, column = (BYTE, -1 if x < 0 else 16) if x else (ir.VectorType(BYTE, 16), 0)
+            row = (around[y // 16, x] + (y % 16 * 16 + column % 16)).load(kind)
+            (cells + (y * TABLE_PITCH + column)).store(row)
+
+    words = []
+    for quarter in range(4):
+        bits = doubtful.viewed(ir.VectorType(LONG, 4)).shuffled([quarter]).viewed(LONG)
+        changed = code.variable(0)
+        with code.each_bit(bits) as bit:
+            index = bit + 64 * quarter
+            cell, node = (
+                cells + index + (index & -16),
+                code.value((len(rule.nodes) - 1) * rule.states),
+            )
+            for y, x in rule.offsets:
+                state = (cell + (y * TABLE_PITCH + x)).load(BYTE).widened()
+                node = table.entry(node + state, WORD).widened()
+            new = (node.narrowed(WORD) // rule.states).narrowed(BYTE)
+            changed.set(changed.get() | (target + index).load(BYTE).differs(new).widened() << bit)
+            (target + index).store(new)
+        words.append(changed.get())
+    edited = code.value(0) - tile.get("edited")
+    for quarter, word in enumerate(words):
+        (target + 256 + 8 * quarter).store(word | edited)
+    merged, column = functools.reduce(operator.or_, words), 0x0001000100010001
+    along_y = (words[0] & 0xFFFF).differs(0), (words[3] >> 48).differs(0)
+    along_x = (merged & column).differs(0), (merged >> 15 & column).differs(0)
+    return directions_of(merged.differs(0), [along_y, along_x])
+
+
+def _pitch(rule: Ranged, side: int) -> int:
+    return side + 2 * (rule.reach + CHUNK) + SPARE_BYTES & -CHUNK
+
+
+def _array_bytes(rule: Ranged, side: int) -> int:
+    return _pitch(rule, side) * (side + 2 * rule.reach + 2)
+
+
+def ranged_scratch_bytes(rule: Ranged, side: int) -> int:
+    return 2 * _array_bytes(rule, side) + ranges.scratch_bytes(rule, side)
+
+
+def emit_ranged(
+    rule: Ranged, machine: Target, tile: Tile, buffer: Value, table: Value, scratch: Value
+) -> Value:
+    """The dense engine's kernel does the work. Returns the directions to wake."""
+    code, around, target = buffer.code, tile.around(buffer), tile.buffer(buffer ^ 1)
+    side, reach, chunk = tile.layout.format.shape[0], rule.reach, ir.VectorType(BYTE, CHUNK)
+    pitch, size = _pitch(rule, side), _array_bytes(rule, side)
+    margin = reach + 1 + -(reach + 1) % CHUNK
+    before, after = (scratch + (it + (reach + 1) * pitch + margin) for it in (0, size))
+
+    def background(later: int) -> Value:
+        """Under B0, tiles hold the difference from it."""
+        odd = (buffer + later) & 1 if rule.background_period == 2 else rule.background_period
+        return code.value(odd).narrowed(BYTE).spread(CHUNK)
+
+    with code.loop(-reach, side + reach) as y:
+        for x, first, stop in ((-1, -margin, 0), (0, 0, side), (1, side, side + margin - 1)):
+            address = (y < 0).choose(around[-1, x], (y < side).choose(around[0, x], around[1, x]))
+            with code.loop(first, stop, CHUNK) as column:
+                row = (address + (y & side - 1) * side + (column & side - 1)).load(chunk)
+                (before + y * pitch + column).store(row ^ background(0))
+
+    known = {"pitch": pitch, "width": side, "table": table, "scratch": scratch + 2 * size}
+    geometry = Geometry(*(code.value(known.get(name, 0)) for name in Geometry._fields))
+    rows = Rows(code, geometry, before, after, code.value(0), code.value(side), code.value(0))
+    ranges.emit_step(rule, machine.vector_bits, rows)
+
+    anything, north, south, west, east = found = [code.variable(0) for _ in range(5)]
+    with code.loop(0, side) as y, code.loop(0, side, CHUNK) as x:
+        new, address = (after + y * pitch + x).load(chunk) ^ background(1), target + y * side + x
+        changes = lanes_set(address.load(chunk) ^ new)
+        address.store(new)
+        # For a range beyond a chunk, any change in the chunks that it reaches counts.
+        few = min(reach, CHUNK)
+        for variable, near, bits in (
+            (anything, y >= 0, changes),
+            (north, y < reach, changes),
+            (south, y >= side - reach, changes),
+            (west, x < reach, changes << CHUNK - few),
+            (east, x > side - reach - CHUNK, changes >> CHUNK - few),
+        ):
+            variable.set(variable.get() | near.choose(bits, 0))
+    changed, *faces = (it.get().differs(0) for it in found)
+    return directions_of(changed, [(faces[0], faces[1]), (faces[2], faces[3])])
