@@ -27,7 +27,7 @@ WINDOW = 128
 LEAST_STEPS, STEPS_PER_PERIOD = 128, 8
 # Work is in neighbours looked at, of which a second allows about 2**23.
 WORK_PER_STEP, MOST_WORK_PER_STEP = 2000, 2**26
-# At the limit it is tried anyway, for long or mixed periods. A higher limit allows more work.
+# At the limit, separating is tried even so, for long periods. A higher limit allows it more work.
 LAST_TRY_WORK_PER_GENERATION, LEAST_LAST_TRY_WORK, MOST_LAST_TRY_WORK = 2**10, 2**22, 2**28
 # Ships on a torus are followed until all are back, for this long or the limit, whichever is more.
 LONGEST_LAP = 2**18
@@ -148,11 +148,11 @@ def _count(simulation: Simulation, period: int, last_try: bool, limit: int) -> C
         if not groups.count:
             return Census({}, rule)
         raise Unsettled("part of it is changing, growing as a gun does, or of a very long period")
-    _check_courses(objects, simulation, max(limit, LONGEST_LAP))
+    _check_no_collisions(objects, simulation, max(limit, LONGEST_LAP))
     return Census(_codes(objects, rule), rule)
 
 
-def _check_courses(objects: Objects, simulation: Simulation, longest_lap: int) -> None:
+def _check_no_collisions(objects: Objects, simulation: Simulation, longest_lap: int) -> None:
     if not len(objects.ships):
         return
     if objects.grid.walled:

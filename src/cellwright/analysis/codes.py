@@ -48,11 +48,11 @@ def code_of(
     if len(cells) > MOST_CELLS or max(height, width) > LONGEST_SIDE or work > MOST_WORK:
         return None
     packed = np.packbits(points.array_of(cells)).tobytes()
-    return _remembered(rule, packed, (height, width), generation % 2, period, displacement)
+    return _cached_code(rule, packed, (height, width), generation % 2, period, displacement)
 
 
 @functools.lru_cache(1024)  # every soup leaves much the same objects
-def _remembered(
+def _cached_code(
     rule: Transition, packed: bytes, shape: Point, parity: int, period: int, displacement: Point
 ) -> str | None:
     states = np.unpackbits(np.frombuffer(packed, np.uint8), count=shape[0] * shape[1])

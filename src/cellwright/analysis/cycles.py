@@ -26,6 +26,8 @@ Progress = Callable[[int], None]
 
 @dataclass(frozen=True)
 class Cycle:
+    """From generation `settles_at` on, the world repeats, moved by `displacement` each period."""
+
     settles_at: int
     period: int
     displacement: Point
@@ -60,13 +62,13 @@ class CycleSearch:
             while self._now < checkpoint:
                 self._advance(min(stride, checkpoint - self._now))
                 self._sample()
-            anchor = self.history.keep_present()
-            if found := self._period(anchor, stride):
+            target = self.history.keep_present()
+            if found := self._period(target, stride):
                 period, displacement = found
-                settles_at = self._entry(period, max(0, passed - period), checkpoint)
-                revives = anchor.grid.bounded and self._simulation.rule.fills_the_void
-                dead = not revives and anchor.cells.population() == 0
-                cycle = Cycle(settles_at, period, displacement, dead, anchor)
+                settles_at = self._cycle_start(period, max(0, passed - period), checkpoint)
+                revives = target.grid.bounded and self._simulation.rule.fills_the_void
+                dead = not revives and target.cells.population() == 0
+                cycle = Cycle(settles_at, period, displacement, dead, target)
                 return cycle if cycle.shown_at <= self._limit else None
             passed = checkpoint
         return None
@@ -85,10 +87,10 @@ class CycleSearch:
         self._samples[outline].append(self._now)
         return outline
 
-    def _period(self, anchor: Content, stride: int) -> tuple[int, Point] | None:
-        """The least period and its shift, if the anchor, which is the present, is in a cycle."""
+    def _period(self, target: Content, stride: int) -> tuple[int, Point] | None:
+        """The least period and its shift, if `target`, the present generation, is in a cycle."""
         likeness, checkpoint = self._likeness, self._now
-        own_outline = likeness.outline(anchor)
+        own_outline = likeness.outline(target)
         recent: defaultdict[Hashable, list[int]] = defaultdict(list)
         recent[own_outline].append(checkpoint)
         for period in range(1, stride + 1):
@@ -100,10 +102,10 @@ class CycleSearch:
             digest = self._digests[self._now] = likeness.digest(present.cells)
             # A short period is the usual case, and needs no replay.
             alike = outline == own_outline and digest == self._digest(checkpoint)
-            if alike and (shift := likeness.shift(anchor, present)) is not None:
+            if alike and (shift := likeness.shift(target, present)) is not None:
                 return period, shift
         for period in self._long_candidates(recent, checkpoint, stride):
-            shift = likeness.shift(anchor, self.history.view(checkpoint + period))
+            shift = likeness.shift(target, self.history.view(checkpoint + period))
             if shift is not None:
                 return period, shift
         return None
@@ -129,7 +131,7 @@ class CycleSearch:
             self._digests[generation] = self._likeness.digest(self.history.view(generation).cells)
         return self._digests[generation]
 
-    def _entry(self, period: int, low: int, high: int) -> int:
+    def _cycle_start(self, period: int, low: int, high: int) -> int:
         """The first generation of the cycle, by bisection. It is from `low` to `high`."""
         pair = [self.history.snapshot(generation) for generation in (low, low + period)]
         if self._likeness.shift(*pair) is not None:

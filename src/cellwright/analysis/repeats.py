@@ -26,27 +26,27 @@ class Likeness:
     def __init__(self, rule: Transition, grid: Grid) -> None:
         self.grid, self._tiling = grid, rule.tiling
         # The seam of an odd side joins triangles that point the same way, so it cannot move.
-        self._rings = [
+        self._wrapping_axes = [
             axis
             for axis, side in enumerate(grid.shape)
             if side and grid.plain and not grid.walled and self._tiling.allows((side,))
         ]
         # A flashing background is part of the state wherever the cells themselves do not show it.
         hidden = not grid.bounded or grid.boundary == "background"
-        self._clock = 2 if hidden and rule.background_period == 2 else 1
+        self._background_period = 2 if hidden and rule.background_period == 2 else 1
 
     def outline(self, content: Content) -> Hashable:
         """What an engine can tell without unpacking its cells."""
         extent = () if self.grid.bounded else self._frame(content.cells).shape
-        return content.generation % self._clock, content.cells.population(), extent
+        return content.generation % self._background_period, content.cells.population(), extent
 
     def digest(self, cells: Cells) -> Hashable:
-        """A hash of the cells' shadow on each axis, the same however they are stored."""
+        """A hash of the cells' sums along each axis (their shadows), the same in any store."""
         corner = self._frame(cells).start
-        if isinstance(cells, Quadtree) and not self._rings:
+        if isinstance(cells, Quadtree) and not self._wrapping_axes:
             tree = cells.moved(subtract((1, 1), corner))
             return tuple(tree.polynomial(bases, MODULUS) for bases in ((BASE, 1), (1, BASE)))
-        rings = {axis: np.zeros(self.grid.shape[axis], np.uint8) for axis in self._rings}
+        rings = {axis: np.zeros(self.grid.shape[axis], np.uint8) for axis in self._wrapping_axes}
         hashes = [0] * self.grid.ndim
         for piece, states in cells.pieces():
             inside = piece.overlap(self.grid.frame(piece))  # an empty margin may overhang
@@ -68,7 +68,7 @@ class Likeness:
         moved = subtract(new.start, old.start)
         if self._tiling.allows(moved) and same_cells(before.cells.moved(moved), after.cells):
             return moved
-        if not self._rings:
+        if not self._wrapping_axes:
             return None
         memory.require(4 * old.volume, f"comparing two generations of {self.grid}")
         first, second = before.cells.read(old), after.cells.read(new)
@@ -86,7 +86,9 @@ class Likeness:
     def _turns(self, first: States, second: States) -> NDArray[np.int64]:
         """The rotations round the torus under which the shadows agree, a row each."""
         choices = [
-            _rotations(_shadow(first, axis), _shadow(second, axis)) if axis in self._rings else [0]
+            _rotations(_shadow(first, axis), _shadow(second, axis))
+            if axis in self._wrapping_axes
+            else [0]
             for axis in range(first.ndim)
         ]
         count = np.prod([len(choice) for choice in choices])

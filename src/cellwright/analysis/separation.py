@@ -23,7 +23,7 @@ class Objects:
         self._starts, self._stops = shapes.corners.copy(), shapes.corners + shapes.extents
         # Cells with this many others between them have no neighbour in common.
         self._clearance = 2 * groups.stencil.rule.reach
-        self._clock = max(1, groups.stencil.rule.background_period)
+        self._background_period = max(1, groups.stencil.rule.background_period)
 
     def observe(self, groups: Groups) -> None:
         """Take in the next generation."""
@@ -32,7 +32,7 @@ class Objects:
         starts = self.shapes.corners + moved
         np.minimum(self._starts, starts, out=self._starts, where=waiting[:, None])
         np.maximum(self._stops, starts + now.extents, out=self._stops, where=waiting[:, None])
-        if age % self._clock == 0:
+        if age % self._background_period == 0:
             back = waiting & now.same_as(self.shapes)
             self.periods[back], self.displacements[back] = age, moved[back]
 
@@ -68,7 +68,7 @@ class Objects:
     def may_meet_on_the_plane(self) -> bool:
         """Whether two boxes that glide along with their objects will ever be close."""
         velocities = self.displacements / self.periods[:, None]
-        # An object moves by jerks, so it may be a whole displacement behind its box.
+        # Its box glides evenly, while a ship may lag by a whole displacement within a period.
         starts = self._starts - self.displacements.clip(min=0) - self._clearance
         stops = self._stops - self.displacements.clip(max=0)
         for ship in self.ships:

@@ -32,6 +32,8 @@ class Turns:
 
 
 class _Abandoned:
+    """Stands in for a lock whose holder did not survive the fork."""
+
     def acquire(self, timeout: float = -1) -> NoReturn:
         raise CellwrightError(
             "another thread was using this world when the process forked, so its cells may be "

@@ -16,13 +16,13 @@ TERMINATING = [
 STOPPING = [signal.SIGINT, *TERMINATING]
 # Those whose handlers commonly raise. The last is a time limit.
 HELD = [*STOPPING, *([signal.SIGALRM] if hasattr(signal, "SIGALRM") else [])]
-# Wrappers such as `timeout` pass on a Ctrl-C that the process gets anyway. A person is slower.
+# Wrappers such as `timeout` make one Ctrl-C arrive twice. A second press comes later than this.
 ECHO_SECONDS = 0.25
 
 Handler = Callable[[int, Any], None] | signal.Handlers
 
 
-class _Stop:
+class _StopHandler:
     """A handler that raises once. While that is dealt with, only a deliberate Ctrl-C counts."""
 
     _began = -math.inf
@@ -39,7 +39,7 @@ def stopping_once() -> AbstractContextManager[None]:
     """Make every stopping signal act as Ctrl-C."""
     # nohup, or a program that calls ours, may have decided what a signal means.
     usual = (signal.SIG_DFL, signal.default_int_handler)
-    return _handling([it for it in STOPPING if signal.getsignal(it) in usual], _Stop())
+    return _handling([it for it in STOPPING if signal.getsignal(it) in usual], _StopHandler())
 
 
 def _is_stopping() -> bool:
@@ -51,7 +51,9 @@ def _is_stopping() -> bool:
 
 def on_termination(handler: Handler) -> AbstractContextManager[None]:
     """Give `handler` the terminating signals that `stopping_once` has taken."""
-    return _handling([it for it in TERMINATING if isinstance(signal.getsignal(it), _Stop)], handler)
+    return _handling(
+        [it for it in TERMINATING if isinstance(signal.getsignal(it), _StopHandler)], handler
+    )
 
 
 @contextmanager

@@ -33,6 +33,8 @@ WORTH_SAVING_SECONDS = 2.0
 
 
 class Job:
+    """One `cellwright run`: a scene's simulation, with its outputs and any checkpoint."""
+
     def __init__(
         self, scene: Scene, outputs: Outputs, checkpoint: Checkpoint | None = None
     ) -> None:

@@ -111,7 +111,7 @@ class PopulationLog:
             self.write(file)
 
     def close(self) -> None:
-        with contextlib.suppress(OSError):  # rows that a full disk refused were reported then
+        with contextlib.suppress(OSError):  # a full disk was reported at the write
             self._rows.close()
 
     @contextlib.contextmanager

@@ -42,6 +42,8 @@ CELLS_AT_ONCE = 2**16
 
 @dataclass
 class Directives:
+    """What a file's `#` lines say."""
+
     rule: str | None = None
     rule_line: int = 1
     comments: list[str] = field(default_factory=list)

@@ -14,7 +14,7 @@ LONGEST_NUMBER = 10
 # Larger numbers are cut down to this. It is beyond any level, state or node, so is refused as well.
 TOO_LARGE = 2**31 - 1
 SIDE = 8  # of a leaf that is drawn
-DRAWN_LEVEL = -1  # marks such a leaf among the levels, since no line can give it
+DRAWN_LEVEL = -1  # stands for such a leaf in the column of levels, which are never negative
 
 DRAWING, DIGITS, BLANKS = b".*$", b"0123456789", b" \t\n"
 IN_DRAWING, IN_NUMBER, IN_NEITHER = 1, 2, 4

@@ -89,6 +89,8 @@ class Body:
 
 
 class Chunk(NamedTuple):
+    """Some whole tokens of a body, from its symbol number `start` on."""
+
     body: Body
     start: int
     text: bytes

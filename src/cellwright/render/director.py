@@ -27,7 +27,7 @@ LEAST_MARGIN = 1.04  # while the camera catches up
 # The share of the way to its goal that a following camera goes in a frame.
 CENTRING, WIDENING, NARROWING = 0.1, 0.15, 0.02
 CRISP_LOSS = 0.2  # the share of its scale that a flat picture gives up for whole pixels a cell
-CUBES_NEARER = 0.135  # in sides of the subject; see `_balanced`
+CUBES_NEARER = 0.135  # in sides of the subject; see `_nearer`
 LEAST_GLOBE_HEIGHT = 32
 
 
@@ -40,9 +40,9 @@ class Director:
         # The grid itself, a pixel a cell: no hexagons, and no colours of the rule's own.
         self._plain = self.view == "flat" and replace(look, view=None) == Look(scale=1)
         self._previous: Camera | None = None
-        self._wrapped: Box | None = None
+        self._globe: Box | None = None
         self._first = self._subject(content)
-        self._unshot: Content | None = content  # finding a subject may search the whole grid
+        self._first_content: Content | None = content  # saves finding its subject twice
         self.size = look.resolution or self._natural_size(content)
 
     def shot(self, content: Content, *, turn: float = 0.0) -> Shot:
@@ -53,8 +53,8 @@ class Director:
         if look.camera and self.view != "sphere":
             subject = fixed
         else:
-            subject = self._first if content is self._unshot else self._subject(content)
-        self._unshot = None
+            subject = self._first if content is self._first_content else self._subject(content)
+        self._first_content = None
         yaw, pitch, distance = look.camera or (*ANGLES[self.view], 0)
         slanted = self._slanted_extent(subject, content)
         camera = Camera(slanted.centre if slanted else _middle(subject), 1.0, yaw + turn, pitch)
@@ -70,7 +70,7 @@ class Director:
             camera = self._followed(camera)
             camera = self._framed(camera, self._span_of_extent(camera, slanted, LEAST_SIDE[2]))
         else:
-            camera = self._followed(self._balanced(camera, subject))
+            camera = self._followed(self._nearer(camera, subject))
             camera = self._framed(camera, self._span_for(camera, subject, content))
         self._previous = camera
         palette = palette_for("mono" if self._plain else look.palette, self.view)
@@ -98,9 +98,9 @@ class Director:
         bounds = content.cells.bounds()
         if self.view == "sphere":
             # Rewrapping at every change of the bounds would make the whole sphere shiver.
-            if self._wrapped is None or (bounds and not self._wrapped.contains(bounds)):
-                self._wrapped = _globe_round(bounds or Box.at_origin((1, 1)))
-            return self._wrapped
+            if self._globe is None or (bounds and not self._globe.contains(bounds)):
+                self._globe = _globe_round(bounds or Box.at_origin((1, 1)))
+            return self._globe
         if bounds is not None:
             return bounds
         if grid.bounded and grid.ndim == 3:
@@ -115,7 +115,7 @@ class Director:
         height, width = content.grid.shape
         if self.look.scale or max(height, width) <= (LARGEST_SIDE if self.view == "flat" else 512):
             return True
-        # Two rows tell, and cost far less than the bounds.
+        # Cells in two far rows show that the pattern is huge, sooner than its bounds would.
         rows = (Box((height * quarters // 4, 0), (1, min(width, 2**20))) for quarters in (1, 3))
         return all(content.cells.read(row).any() for row in rows)
 
@@ -132,7 +132,7 @@ class Director:
             least = 1 if self._first == content.grid.box else LEAST_REDUCED_SIDE
             return max(least, -(-width // block)), max(least, -(-height // block))
         scale = min(LARGEST_SCALE, max(1, PLEASANT_SIDE // longest))
-        if self._first != content.grid.box:  # leave a pattern some air
+        if self._first != content.grid.box:  # leave a margin round a pattern
             height, width = (side + 2 * max(2, longest // 24) for side in (height, width))
         self.look = replace(self.look, scale=scale)
         return math.ceil(width * scale), math.ceil(height * scale)
@@ -152,7 +152,7 @@ class Director:
         limit = self._previous.span / 4
         return goal.moved(np.clip(behind * (1 - CENTRING), -limit, limit))
 
-    def _balanced(self, camera: Camera, subject: Box) -> Camera:
+    def _nearer(self, camera: Camera, subject: Box) -> Camera:
         """Perspective enlarges a plane's near edge, so look a little nearer than its middle."""
         if self.view != "cubes":
             return camera

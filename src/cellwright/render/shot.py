@@ -78,6 +78,8 @@ class Cut(NamedTuple):
 
 @dataclass(frozen=True)
 class Shot:
+    """How one picture is to be taken. A `Director` makes these."""
+
     view: str
     size: tuple[int, int]  # width and height
     camera: Camera

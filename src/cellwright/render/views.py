@@ -1,4 +1,4 @@
-"""Each view's passes, as plain data. A new view is a shader file and an entry here.
+"""Each view's passes, as plain data. docs/architecture.md lists what else a view needs.
 
 `passes` runs them through wgpu, and an exported page through WebGPU.
 """

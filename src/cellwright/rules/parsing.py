@@ -127,13 +127,13 @@ def _named(text: str) -> Transition | None:
     if (name := names.known_as(text)) is None:
         return None
     if name in built_in.TABLES:
-        return rule_files.read(built_in.TABLES[name]).tree
+        return rule_files.read(built_in.TABLES[name]).table
     return _spelt(names.NAMED[name])
 
 
 def _defined_by(file: RuleFile) -> Transition:
-    if file.tree is not None:
-        return file.tree
+    if file.table is not None:
+        return file.table
     known = _spelt(file.name) if is_notation(file.name) else _named(file.name)
     if known is None:
         raise CellwrightError(f"the rule {file.name} has neither a @TABLE nor a @TREE")

@@ -10,6 +10,8 @@ Matrix = tuple[Point, Point]  # it acts on a row (y, x)
 
 @dataclass(frozen=True)
 class Tiling(Stored):
+    """The shape of the cells, and the moves that leave their arrangement as it was."""
+
     name: str
     # Cells whose coordinates have the same sum, modulo this, point the same way. So a box may be
     # counted from any corner whose coordinates are multiples of it.

@@ -1,4 +1,4 @@
-"""Lay options over a scene's. What an override makes senseless in the scene gives way to it."""
+"""Lay options over a scene's. Those of the scene's that then make no sense are dropped."""
 
 from cellwright.base.grid import Grid
 from cellwright.cells.placement import grid_for

@@ -42,7 +42,7 @@ def scene_of(finding: Finding, rank: int) -> Scene:
     worth_seeing = trial.settles_at * 3 // 5 if growing else trial.settles_at * 3 // 2
     every = max(1, min(worth_seeing, trial.generations) // (FRAMES - 1))
     if len(shape) == 2 and not small:
-        every = min(every, 3)  # faster, a busy plane is only flicker
+        every = min(every, 3)  # any faster, and a busy plane would only flicker
     return Scene(
         description=f"Number {rank} of a search: {finding.kind}, with a score of {finding.score}",
         rule=str(finding.rule),

@@ -33,6 +33,8 @@ LOCK_SECONDS = 1.0
 
 
 class Journal:
+    """The rules of a search and the trials so far, committed as they come in."""
+
     def __init__(self, connection: sqlite3.Connection, name: str) -> None:
         self._database, self._name = connection, name
         self._committed = time.monotonic()

@@ -19,6 +19,8 @@ from cellwright.searching.workers import Submit
 
 @dataclass(frozen=True)
 class Search:
+    """Settings that have been checked, and how this process is to carry them out."""
+
     settings: Settings
     folder: Path | None
     threads: int

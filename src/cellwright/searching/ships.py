@@ -55,7 +55,7 @@ def ships_in(rule: Totalistic, earlier: States, cells: States) -> set[Ship]:
     followed = fresh[:: -(-len(fresh) // CELLS_FOLLOWED)]
     shapes = Counter(_objects_at(cells, followed))
     ranked = sorted(shapes, key=lambda shape: (-shapes[shape], len(shape[1]), shape))
-    found = (_flown(rule, shape) for shape in ranked[:OBJECTS_TRIED])
+    found = (_run_alone(rule, shape) for shape in ranked[:OBJECTS_TRIED])
     return {ship for ship in found if ship is not None}
 
 
@@ -85,7 +85,7 @@ def _trimmed(cells: States) -> tuple[States, list[int]]:
     return cells[tuple(map(slice, low, high))], low
 
 
-def _flown(rule: Totalistic, shape: Shape) -> Ship | None:
+def _run_alone(rule: Totalistic, shape: Shape) -> Ship | None:
     cells = np.frombuffer(shape[1], np.uint8).reshape(shape[0])
     position = np.zeros(cells.ndim, int)
     history = {shape: (0, position)}

@@ -42,6 +42,8 @@ class Limits:
 
 @dataclass(frozen=True)
 class Space:
+    """Every rule within these limits. With `around`, draws are mutants of that rule."""
+
     neighborhoods: tuple[Neighborhood, ...]
     states: tuple[int, ...]
     birth: Limits

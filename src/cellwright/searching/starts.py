@@ -14,6 +14,8 @@ from cellwright.rules.families.totalistic import Totalistic
 
 @dataclass(frozen=True)
 class Start(Stored):
+    """A soup's recipe. Every rule of a search is run from the same few."""
+
     name: str
     soup_size: Point  # a centred box
     density: float

@@ -49,6 +49,8 @@ class Bench:
 
 @dataclass(frozen=True)
 class Trial(Stored):
+    """What was measured in one run of one rule. The journal stores these."""
+
     start: Start
     generations: int  # that were run
     period: int  # of the whole grid at the end, or 0 if it was not seen to repeat
@@ -91,6 +93,8 @@ def _packed(start: Start, shape: Point, template: Adjustable) -> States:
 
 
 class _Run:
+    """A trial in progress, on an engine that the rule's other trials reuse."""
+
     def __init__(self, engine: "PlaneEngine", rule: Totalistic, start: Start, limit: int) -> None:
         self.engine, self.rule, self.start, self.limit = engine, rule, start, limit
         engine.set_lines(-1, _packed(start, engine.box.shape, Adjustable.of(rule).template))
@@ -144,8 +148,8 @@ class _Run:
                 return period
             if check == EARLY_SHIP_CHECK < self.limit:
                 self._look_for_ships()
-            ripe = self.generation >= LEAST_FOR_LEVEL and not self._is_sparse()
-            if ripe and measures.is_level(self.populations):
+            may_judge = self.generation >= LEAST_FOR_LEVEL and not self._is_sparse()
+            if may_judge and measures.is_level(self.populations):
                 break
         return 0
 
@@ -157,7 +161,7 @@ class _Run:
         yield self.limit
 
     def _period(self) -> int:
-        """Populations are free and suggest one. The cells must bear it out."""
+        """A period that the populations suggest, at no cost, and the cells then confirm; or 0."""
         if not (period := measures.population_period(self.populations)):
             return 0
         # Among sparse cells, a lone ship could be anywhere.

@@ -35,7 +35,7 @@ def started(count: int) -> Iterator[Submit]:
 
     with ExitStack() as stack:
         workers: list[Worker] = []
-        stack.callback(_bury, workers)
+        stack.callback(_reap, workers)
         threads = ThreadPoolExecutor(max(1, count), "cellwright-search")
         stack.callback(threads.shutdown, cancel_futures=True)
         for _ in range(count):
@@ -76,7 +76,7 @@ def _ask(worker: Worker, order: tuple[Any, ...]) -> Any:
     return answer
 
 
-def _bury(workers: list[Worker]) -> None:
+def _reap(workers: list[Worker]) -> None:
     for worker in workers:
         with suppress(OSError), worker:  # which closes its pipes, and waits
             pass

@@ -34,6 +34,8 @@ class Clipboard(Protocol):
 
 @dataclass
 class OwnClipboard:
+    """For a viewer that cannot reach the system's."""
+
     value: str = ""
 
 

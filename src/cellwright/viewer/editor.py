@@ -50,12 +50,12 @@ class Editor:
         return self._ink is not None
 
     def brush_shape(self, across: int | None) -> Point:
-        return _lying((self.brush, self.brush), across)
+        return _in_cut_plane((self.brush, self.brush), across)
 
     def begin_stroke(self, cell: Point | None) -> None:
         session = self._session
         self._ink, self._stroke_is_recorded = int(self.tool == "draw"), False
-        # As in Golly, but not while running, when what lies under the pointer is luck.
+        # As in Golly, drawing on a live cell erases. Not while running: it would seem random.
         toggles = cell is not None and self.brush == 1 and not session.running
         if cell and toggles and session.simulation.cells.read(drawing.spanning(cell, cell)) == 1:
             self._ink = 0
@@ -123,7 +123,7 @@ class Editor:
     def landing(self, cell: Point, across: int | None) -> Box:
         """Where the floating pattern would go."""
         assert self.floating is not None
-        return drawing.centred(_lying(self.floating.box.shape, across), cell)
+        return drawing.centred(_in_cut_plane(self.floating.box.shape, across), cell)
 
     def drop(self, cell: Point, across: int | None) -> None:
         assert self.floating is not None
@@ -141,7 +141,7 @@ def _part(cells: Cells, box: Box, states: int) -> Cells:
     return Packed.copy_of(cells, box, states)
 
 
-def _lying(shape: Point, across: int | None) -> Point:
+def _in_cut_plane(shape: Point, across: int | None) -> Point:
     return shape if across is None else (*shape[:across], 1, *shape[across:])
 
 

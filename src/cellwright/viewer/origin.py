@@ -25,6 +25,8 @@ DENSITIES = {2: 0.5, 3: 0.3}
 
 @dataclass(frozen=True)
 class Origin:
+    """The world that a restart returns to, and the recipe for a new soup."""
+
     content: Content
     name: str
     soup_box: Box  # where a new soup goes

@@ -37,6 +37,8 @@ def rate_text(rate: float) -> str:
 
 
 class Pace:
+    """Turns the time that passes into steps, and runs them in batches that fit a frame."""
+
     def __init__(self, speed: float, clock: Clock) -> None:
         self.speed, self._clock = speed, clock
         self.step = 1  # in generations: a power of two
@@ -83,7 +85,7 @@ class Pace:
                 self.unfinished = self.step - reached % self.step
             before, now, done, owed = now, self._clock(), done + reached, owed - batch
             fitting = reached // self.step * (seconds / 2) / max(now - before, 1e-9)
-            # A short batch is mostly overhead, so it can only argue for longer ones.
+            # A short batch is mostly overhead, so its time counts only if it was too long.
             if fitting < batch or batch == self._batch:
                 self._batch = int(max(1, min(fitting, 4 * batch, MOST_BATCH)))
         if done:

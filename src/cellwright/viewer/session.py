@@ -21,7 +21,7 @@ from cellwright.viewer.pace import Clock, Pace, figure_text
 KEYFRAME_SECONDS = 0.1
 KEYFRAME_SHARE = 0.1
 # A long replay leaves a keyframe this many steps short of its goal, for the next steps back.
-FOOTHOLD = 16
+LEAD_STEPS = 16
 # A single step gets this long at once, and the rest of its time between frames.
 STEP_SECONDS = 0.25
 PLOTTED = 240
@@ -108,7 +108,7 @@ class Session:
             raise CellwrightError(f"generation {present} is the earliest that is remembered")
         goal = simulation.generation + pace.unfinished - pace.step
         goal = max(min(goal, simulation.generation - 1), self.history.keyframes[0].generation)
-        # Going back past a change by hand drops it, so that must be something to undo.
+        # Going back past one of the user's edits loses it, so this step must be one to undo.
         changes = self.history.changes
         drops_change = bool(changes) and changes[-1].before.generation > goal
         drops_change = drops_change and changes[-1].on_timeline
@@ -119,10 +119,10 @@ class Session:
         self.history.forget_from(goal)
         self._needs_keyframe, self._edited_at_origin = True, False
         # A replay over long steps may be long itself, and then it is finished as a step is.
-        seconds, foothold = STEP_SECONDS if pace.step > 1 else math.inf, FOOTHOLD * pace.step
+        seconds, lead = STEP_SECONDS if pace.step > 1 else math.inf, LEAD_STEPS * pace.step
         try:
-            if goal - simulation.generation > 2 * foothold:
-                simulation.advance(goal - foothold - simulation.generation, seconds=seconds)
+            if goal - simulation.generation > 2 * lead:
+                simulation.advance(goal - lead - simulation.generation, seconds=seconds)
                 self._take_keyframe()
             simulation.advance(goal - simulation.generation, seconds=seconds)
         finally:
@@ -161,7 +161,7 @@ class Session:
         if content.grid != simulation.grid:
             self.begin("new grid", Origin.of(content, self.origin.name))
         else:
-            self._settle_origin()
+            self._adopt_edits_as_origin()
             with self.editing("new rule"):
                 simulation.restore(content)
             self._edited_at_origin = False  # a restart applies the rule anyway
@@ -197,7 +197,7 @@ class Session:
 
     def start(self) -> Content:
         """What a restart would return to."""
-        self._settle_origin()
+        self._adopt_edits_as_origin()
         return under_rule(self.origin.content, Rule._of(self.simulation.rule))
 
     def _replace(self, what: str, content: Content) -> None:
@@ -208,7 +208,7 @@ class Session:
         self._edited_at_origin, self.pace.unfinished = False, 0
 
     def _advance(self, generations: int, seconds: float) -> int:
-        self._settle_origin()
+        self._adopt_edits_as_origin()
         interval = max(KEYFRAME_SECONDS, self._seconds_to_copy / KEYFRAME_SHARE)
         if self._needs_keyframe or self._seconds_stepped > interval:
             self._take_keyframe()
@@ -217,7 +217,7 @@ class Session:
         self._seconds_stepped += self.clock() - began
         return self.simulation.generation - first
 
-    def _settle_origin(self) -> None:
+    def _adopt_edits_as_origin(self) -> None:
         if self._edited_at_origin:
             self.origin = replace(self.origin, content=self.simulation.snapshot())
             self._edited_at_origin = False

@@ -15,6 +15,8 @@ FORMAT = "rgba8unorm"
 
 
 class Stage:
+    """Draws the world as a quick draft while it changes, and smoothly once it rests."""
+
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
         self._renderer = Renderer()

@@ -34,7 +34,7 @@ NAMED_KEYS = {
     "KEY_PGDOWN": "PageDown",
 }
 # A selection could not be seen here, and there is no clipboard for it.
-WITHOUT_MEANING = ("a", "h")
+IGNORED_KEYS = ("a", "h")
 ARROWS = {f"KEY_{way.upper()}": f"Arrow{way}" for way in ("Left", "Right", "Up", "Down")}
 BUTTONS = {"LEFT": LEFT, "RIGHT": RIGHT, "MIDDLE": MIDDLE}
 PROMPTS = {"rule": "Rule: ", "file": "Save as: "}
@@ -94,7 +94,7 @@ class Screen:
         self._colors = functools.lru_cache(2**14)(self._color_codes)
         viewer.viewpoint.whole_pixels = True
         shot = viewer.viewpoint.shot
-        # A whole soup in so few pixels is an even grey.
+        # A whole soup in so few pixels would be an even grey, so start at a pixel a cell.
         if shot.view == "flat" and viewer.simulation.grid.bounded and shot.scale < 1:
             viewer.viewpoint.zoom(1 / shot.scale)
 
@@ -122,7 +122,7 @@ class Screen:
             viewer.wants_to_close = True
         elif (arrow := name.replace("SHIFT_", "").replace("KEY_S", "KEY_")) in ARROWS:
             self._controls.nudge(ARROWS[arrow], shifted=arrow != name)
-        elif key.lower() not in WITHOUT_MEANING:
+        elif key.lower() not in IGNORED_KEYS:
             viewer.notice = None
             self._controls.press(NAMED_KEYS.get(name, str(key)))
             self._prompt, self._typed, viewer.wanted_field = viewer.wanted_field, "", None

@@ -44,7 +44,7 @@ class Window:
         self._panel = Panel(viewer, self.controls)
         self._events: list[Event] = []
         self._panel_has_pointer = False  # a press began on it
-        self._lively_until = self._drawing_seconds = 0.0
+        self._redraw_until = self._drawing_seconds = 0.0
         canvas.add_event_handler(self._receive, *KEY_EVENTS, *POINTER_EVENTS)
         canvas.add_event_handler(lambda _: self._gui.close(), "close")
         canvas.request_draw(self._frame_in_turn)
@@ -55,7 +55,7 @@ class Window:
             or self.viewer.needs_tick()
             or self.controls.is_gliding
             or self._stage.wants_polish(moving=self._is_moving)
-            or time.perf_counter() < self._lively_until
+            or time.perf_counter() < self._redraw_until
         )
 
     def keep_awake(self, loop: Any) -> None:
@@ -149,7 +149,7 @@ class Window:
         elif controls.gesture is None:
             self._gui.feed(event)
         if for_panel:
-            controls.pointer, self._lively_until = None, time.perf_counter() + TOOLTIP_SECONDS
+            controls.pointer, self._redraw_until = None, time.perf_counter() + TOOLTIP_SECONDS
         elif kind == "pointer_down":
             controls.button_down(pixel, event["button"], shifted="Shift" in event["modifiers"])
         elif kind == "pointer_up":
@@ -160,7 +160,7 @@ class Window:
             controls.move(pixel)
 
     def _settle(self) -> None:
-        """Lay out until imgui knows who has the keyboard: a box asks, gets it, and says so."""
+        """Lay out until imgui knows who has the keyboard, which takes a text box three passes."""
         for _ in range(3):
             self._lay_out()
 

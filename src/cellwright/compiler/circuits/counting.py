@@ -30,7 +30,7 @@ Number = list[tuple[int, Wire]]  # (weight, wire)
 
 # With the cell's own state, these make the 64 rows that a search can hold.
 MOST_DECIDING_BITS = 5
-# "Here" and "after" meet first: see Circuit.mirrored.
+# "Here" and "after" are added first, so that two rows can share that sum: see Circuit.mirrored.
 ADDING_ORDER = (0, 1, -1)
 
 

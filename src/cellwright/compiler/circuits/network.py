@@ -22,6 +22,8 @@ class Gate(NamedTuple):
 
 @dataclass(frozen=True)
 class Network:
+    """Gates in an order in which each uses only the inputs and earlier gates."""
+
     inputs: int
     gates: tuple[Gate, ...]
     outputs: tuple[Wire, ...]

@@ -24,7 +24,7 @@ from cellwright.compiler.circuits.network import (
     table_for,
 )
 
-# By fan-in. More turns save few gates for their time.
+# How many gates to try replacing, by fan-in. More turns save few gates for their time.
 TURNS = {2: 150, 3: 100}
 MOST_CANDIDATES = {2: 256, 3: 56}
 # Sets of operands are sifted on this many pairs of rows, and only the cheapest are checked on all.

@@ -60,7 +60,7 @@ def search(goal: Goal, most_gates: int = MOST_GATES) -> Formula | None:
         if not shared:
             continue
         if gates == 3:
-            # A shared gate that the last gate does not use is soon part of a plain chain.
+            # Only chains whose last gate uses the shared one are new: `plain` soon finds the rest.
             sharing = _extend(sharing, [(index, len(inputs)) for index in inputs], len(shared))
         elif gates > 3:
             sharing = _extend(sharing, every_pair, BEAM_WIDTH)

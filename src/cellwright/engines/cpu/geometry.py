@@ -26,7 +26,7 @@ class Geometry(NamedTuple, Generic[Entry]):
     y_slots: Entry
     y_uneven: Entry
     masks: Entry  # the address of two `Masks`, for x and y
-    halo_pairs: Entry  # the address of `halo_pairs.table`
+    halo_pairs: Entry  # the address of `halo_copies.table`
     halo_pair_count: Entry
     settings: Entry  # the address of `setting_table`
 

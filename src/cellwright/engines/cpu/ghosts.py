@@ -13,6 +13,8 @@ Rotation = Callable[[Value, int], Value]
 
 
 class Ghosts:
+    """Writes the code that refills the ghost vectors, which `layout` describes."""
+
     def __init__(self, code: Code, lanes: Lanes, ndim: int, geometry: Geometry[Value]) -> None:
         self.code, self.lanes, self.ndim, self.geometry = code, lanes, ndim, geometry
         self.vector = ir.VectorType(LONG, lanes.bytes // 8)

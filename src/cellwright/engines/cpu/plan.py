@@ -10,7 +10,7 @@ OUTER_CACHE_BYTES = 384 * 2**10
 MOST_DEPTH = 64
 LEAST_DEPTH = 8
 LEAST_BLOCK_LINES = 18
-# A line of a page or more is a stream of its own in each buffer, and a prefetcher follows 32.
+# Prefetchers track 32 pages at once, so blocks are shorter when each line has its own pages.
 PAGE, LONG_BLOCK_LINES = 4096, 12
 BLOCK_SLABS = 6
 # Waking a thread takes about as long as stepping this many bytes of planes.
@@ -46,7 +46,7 @@ def plan(
 
     threads = max(1, min(threads, lines, lines * line_bytes * generations // BYTES_WORTH_A_THREAD))
     while True:
-        # A trapezoid must not close before its last generation.
+        # A band loses two lines a generation, and must have some left in the last.
         deepest = min(depth, lines // threads // 2 + 1)
         if threads == 1 or lines // threads * line_bytes * deepest >= BYTES_WORTH_A_PASS:
             break

@@ -26,6 +26,8 @@ SPINS_BEFORE_YIELDING = 2000
 
 
 class WorkOrder(NamedTuple, Generic[Entry]):
+    """One call of `advance`, as the table in memory that all its threads work from."""
+
     claimed: Entry  # counters of tasks, which the threads share
     finished: Entry
     geometry: Entry

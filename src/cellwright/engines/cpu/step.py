@@ -55,7 +55,8 @@ class StepEmitter:
         with code.forever() as leave_if:
             rows = [[variable.get() for variable in row] for row in kept]
             here = position.get()
-            # A three-input gate overwrites the oldest row, so registers come round after three.
+            # Three-input gates write each new row over the oldest, so after three rows each is back
+            # in its first registers. With two-input gates, a turn is a pair that shares some gates.
             for number in range(self.fan_in):
                 rows = [*rows[-2:], self._row(below := here + stride)]
                 sharing = self.circuit.mirrored and self.fan_in == 2 and number == 1

@@ -16,6 +16,8 @@ class Buffer:
 
 @dataclass(frozen=True, eq=False)
 class Dispatch:
+    """One run of a compute shader, with an invocation for each task."""
+
     source: str
     entry_point: str
     buffers: dict[int, Buffer]  # by binding

@@ -13,6 +13,8 @@ from cellwright.engines.gpu.sources import GROUP_SIZE, MOST_GROUPS
 
 
 class Bound(NamedTuple):
+    """A `Dispatch` with its shader compiled and its buffers attached."""
+
     pipeline: wgpu.GPUComputePipeline
     bindings: wgpu.GPUBindGroup
     groups: tuple[int, int]

@@ -74,7 +74,7 @@ def plan(grid: Grid, planes: int, binding_bytes: int, software: bool, circuit: b
         count = -(-lines // (capacity - 2 * ghost_lines))
 
     strip_rows = windows * lines * rows_per_line // count // INVOCATIONS_WANTED[kind]
-    # Each strip also walks `depth` rows at both ends for nothing.
+    # A strip also computes `depth` rows beyond each end, which would dominate a short one.
     strip_rows = max(4 * depth, min(strip_rows, LONGEST_STRIP))
     shared = width, rows_per_line, lines, int(grid.boundary != "dead"), pitch
     cuts = itertools.pairwise(lines * index // count for index in range(count + 1))

@@ -37,7 +37,7 @@ class Slab:
         active = max(1, min(self._world.size, lines // rule.reach))
         self._depth = max(1, min(MOST_DEPTH, lines // active // LINES_PER_HALO_LINE // rule.reach))
         period, wraps = rule.tiling.period, grid.boundary == "wrap"
-        if wraps and lines % period:  # a halo from across the seam would point the wrong way
+        if wraps and lines % period:  # triangles from across the seam point the wrong way
             self._depth = 1
         first, stop = (lines * min(number, active) // active for number in (rank, rank + 1))
         self.own = Box((first, *grid.box.start[1:]), (stop - first, *grid.shape[1:]))
@@ -87,11 +87,11 @@ class Slab:
         return parts and np.concatenate([it for it in parts if it is not None])
 
     def population(self) -> int:
-        return int(self._world.allreduce(self._alone().population()))
+        return int(self._world.allreduce(self._without_halos().population()))
 
     def bounds(self) -> Box | None:
         found = None
-        for box in self._world.allgather(self._alone().moved(self._offset).bounds()):
+        for box in self._world.allgather(self._without_halos().moved(self._offset).bounds()):
             found = found if box is None else box.union(found)
         return found
 
@@ -104,7 +104,7 @@ class Slab:
         counts = []
         while generations and self._inner:
             generations -= (left := 1 if counting else min(generations, self._depth))
-            self._trade(left * self._reach)
+            self._exchange_halos(left * self._reach)
             try:
                 while left:
                     self._inner.advance(burst := self._inner.prepare(Outlook(left, left)))
@@ -112,7 +112,7 @@ class Slab:
             except CellwrightError as error:  # this rank's alone, so the others must be ended
                 raise RuntimeError(str(error)) from None
             if counting:
-                counts.append(self._alone().population())
+                counts.append(self._without_halos().population())
         if not counting:
             self._world.Barrier()  # so that every rank's clock sees the whole burst
             return None
@@ -130,7 +130,7 @@ class Slab:
         else:
             inner.write(Box((first, *inner.box.start[1:]), lines.shape), lines)
 
-    def _trade(self, count: int) -> None:
+    def _exchange_halos(self, count: int) -> None:
         sends, receipts = [], []
         for rank, edge, halo, outgoing, incoming in (
             (self._above, self._top, self._top - count, UP, DOWN),
@@ -147,7 +147,7 @@ class Slab:
             request.Wait()
         self._halos_are_empty = False
 
-    def _alone(self) -> Cells:
+    def _without_halos(self) -> Cells:
         """The inner engine with its halos emptied, so that it answers for this slab only."""
         if self._inner is None:
             return Dense.empty(self.own.ndim)

@@ -24,6 +24,8 @@ SIDE_MULTIPLE = {2: 128, 3: 32}
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
+    """A scene, and its first generation on the bounded grid that the page will run."""
+
     scene: Scene
     content: Content
     was_unbounded: bool

@@ -10,24 +10,24 @@ from cellwright.rules.files.sections import Section
 NUMBERS = re.compile(r"[0-9]{1,9}(?:[\s,]+[0-9]{1,9}){3,5}")
 
 
-def colored(tree: Table, section: Section) -> Table:
+def colored(table: Table, section: Section) -> Table:
     """As in Golly, a line that makes no sense is skipped: colours never stop a rule running."""
-    colors: list[Color | None] = list(tree.colors) or [None] * tree.states
+    colors: list[Color | None] = list(table.colors) or [None] * table.states
     for _, line in section.statements():
         if not (found := NUMBERS.match(line)):
             continue
         numbers = [int(number) for number in re.findall("[0-9]+", found[0])]
         if len(numbers) == 6:
-            steps = max(tree.states - 2, 1)
-            for state in range(1, tree.states):
+            steps = max(table.states - 2, 1)
+            for state in range(1, table.states):
                 colors[state] = _between(numbers[:3], numbers[3:], (state - 1) / steps)
-        elif numbers[0] < tree.states:
+        elif numbers[0] < table.states:
             colors[numbers[0]] = _color(numbers[1:4])
-    return replace(tree, colors=tuple(colors)) if any(colors) else tree
+    return replace(table, colors=tuple(colors)) if any(colors) else table
 
 
-def lines(tree: Table) -> Iterator[str]:
-    for state, color in enumerate(tree.colors):
+def lines(table: Table) -> Iterator[str]:
+    for state, color in enumerate(table.colors):
         if color is not None:
             yield " ".join(map(str, (state, *color)))
 

@@ -41,9 +41,9 @@ def find(name: str, folders: Folders) -> Table | None:
     for folder in folders:
         alike = (path for path in files_in(folder) if path.stem.lower() == stem.lower())
         for path in sorted(alike, key=lambda path: path.stem != stem):
-            if (tree := opened(path).tree) is not None:
+            if (table := opened(path).table) is not None:
                 # Under its file's name, a saved pattern will find it again.
-                return replace(tree, name=path.stem) if rule_files.NAME.fullmatch(stem) else tree
+                return replace(table, name=path.stem) if rule_files.NAME.fullmatch(stem) else table
     return None
 
 

@@ -19,7 +19,7 @@ NAME = re.compile(r"[^\s:]{1,200}")
 @dataclass(frozen=True)
 class RuleFile:
     name: str
-    tree: Table | None  # None if the file only adds colours or icons to a rule defined elsewhere
+    table: Table | None  # None if the file only adds colours or icons to a rule defined elsewhere
     colors: Section
 
 
@@ -45,16 +45,16 @@ def read(text: str, default_name: str | None = None, first_line: int = 1) -> Rul
     colors = first.get("COLORS", Section("COLORS", first_line))
     for kind, section in first.items():
         if kind in READERS:
-            tree = colors_section.colored(READERS[kind](section, name), colors)
-            return RuleFile(name, tree, colors)
+            table = colors_section.colored(READERS[kind](section, name), colors)
+            return RuleFile(name, table, colors)
     return RuleFile(name, None, colors)
 
 
-def rule_file_text(tree: Table) -> str:
-    """A .rule file that Golly reads, and that `read_rule_file` turns back into an equal tree."""
-    lines = [f"@RULE {tree.name}", "", "@TREE", "", *tree_section.lines(tree)]
-    if tree.colors:
-        lines += ["", "@COLORS", "", *colors_section.lines(tree)]
+def rule_file_text(table: Table) -> str:
+    """A .rule file that Golly reads, and that `read_rule_file` turns back into an equal table."""
+    lines = [f"@RULE {table.name}", "", "@TREE", "", *tree_section.lines(table)]
+    if table.colors:
+        lines += ["", "@COLORS", "", *colors_section.lines(table)]
     return "\n".join(lines) + "\n"
 
 

@@ -56,6 +56,8 @@ def read(section: Section, name: str) -> Table:
 
 
 class TableText:
+    """Gathers a table's statements one by one, and then turns its rows into a `Table`."""
+
     def __init__(self) -> None:
         self.settings: dict[str, str] = {}
         self.variables: dict[str, Choice] = {}

@@ -44,11 +44,11 @@ def read(section: Section, name: str) -> Table:
         return levels.tree(name, levels.ORDER[-depth:], found, on_hexagons)
 
 
-def lines(tree: Table) -> Iterator[str]:
-    found = levels.in_full(tree)
-    if tree.hexagonal:
+def lines(table: Table) -> Iterator[str]:
+    found = levels.in_full(table)
+    if table.hexagonal:
         yield ON_HEXAGONS
-    yield f"num_states={tree.states}"
+    yield f"num_states={table.states}"
     yield f"num_neighbors={len(found) - 1}"
     yield f"num_nodes={sum(map(len, found))}"
     first_below = written = 0

@@ -38,7 +38,7 @@ class ByteEngine(CompiledEngine):
     def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
         super().__init__(rule, grid, limits, anchor)
         (height, width), reach = grid.shape, rule.reach
-        # Each band of a large neighbourhood first has to read 2 × reach rows for nothing.
+        # A band reads 2 × reach rows before its first result, so it should be at least that tall.
         worthwhile = self.box.volume // CELLS_WORTH_A_THREAD, height // (2 * reach)
         self._bands = max(1, min(limits.threads, *worthwhile))
         form, method = rule.compiled_as, KERNELS[method_of(rule)]

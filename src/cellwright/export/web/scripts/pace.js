@@ -53,7 +53,7 @@ export class Pace {
   note(generations, seconds, drawingSeconds) {
     const fitting =
       (generations * Math.max(BATCH_SECONDS, drawingSeconds)) / Math.max(seconds, 1e-4);
-    // A short batch is mostly overhead, so a quick one shows nothing: only a full one may grow.
+    // A short batch is mostly overhead, so its time counts only if it was too long.
     if (fitting < generations || generations === this.#batch) {
       this.#batch = Math.floor(
         clamp(Math.min(fitting, 4 * generations), 1, MOST_QUEUED_GENERATIONS),
