@@ -42,6 +42,11 @@ def test_kernels_compile_for_neon(rule, shape):
     assert ".16b" in text
 
 
+def set_cost_of_compiling(monkeypatch, cost):
+    for name in ("COMPILING_A_SLOT", "PLANNING_A_ROUTE"):
+        monkeypatch.setattr(transfer, name, cost)
+
+
 def assert_boxes_go_in_and_out(shape, states, boxes=8):
     rule = f"23/3/{states}" if len(shape) == 2 else f"4-5/5/{states}/M"
     random = np.random.default_rng(shape)
@@ -72,15 +77,26 @@ def assert_boxes_go_in_and_out(shape, states, boxes=8):
 @pytest.mark.parametrize("target", targets.runnable_targets(), ids=lambda target: target.name)
 @pytest.mark.parametrize(
     ("slots", "extra", "states"),
-    [(1, 0, 2), (1, 37, 256), (2, 1, 3), (4, 0, 10), (4, 99, 2), (7, 8, 2), (9, 0, 4), (37, 5, 2)],
+    [
+        (1, 0, 2),
+        (1, 37, 256),
+        (2, 1, 3),
+        (4, 0, 10),
+        (4, 99, 2),
+        (7, 0, 2),
+        (6, 8, 2),
+        (9, 0, 4),
+        (16, 5, 2),
+        (47, 9, 2),
+    ],
 )
 def test_compiled_transfers_of_each_depth(monkeypatch, target, slots, extra, states):
     monkeypatch.setattr(targets, "host_target", lambda: target)
-    monkeypatch.setattr(transfer, "CELLS_WORTH_COMPILING", 0)
+    set_cost_of_compiling(monkeypatch, 0)
     assert_boxes_go_in_and_out((5, slots * target.vector_bits + extra), states)
 
 
-@pytest.mark.parametrize("threshold", [0, math.inf], ids=["compiled", "NumPy"])
+@pytest.mark.parametrize("cost", [0, math.inf], ids=["compiled", "NumPy"])
 @pytest.mark.parametrize(
     ("shape", "states"),
     [
@@ -92,14 +108,14 @@ def test_compiled_transfers_of_each_depth(monkeypatch, target, slots, extra, sta
         ((3, 37, 100), 10),
     ],
 )
-def test_transfers_of_narrow_and_deep_worlds(monkeypatch, threshold, shape, states):
-    monkeypatch.setattr(transfer, "CELLS_WORTH_COMPILING", threshold)
+def test_transfers_of_narrow_and_deep_worlds(monkeypatch, cost, shape, states):
+    set_cost_of_compiling(monkeypatch, cost)
     assert_boxes_go_in_and_out(shape, states)
 
 
 def test_only_a_long_run_compiles_its_transfers(monkeypatch):
     compiled, routine = [], transposition.routine
-    monkeypatch.setattr(transfer, "_cells_moved", collections.Counter())
+    monkeypatch.setattr(transfer, "_work_done", collections.Counter())
     monkeypatch.setattr(transposition, "routine", lambda it: compiled.append(it) or routine(it))
     world = cw.World(cw.soup((64, 64), seed=1), engine="cpu")
     world.step()
@@ -111,7 +127,7 @@ def test_only_a_long_run_compiles_its_transfers(monkeypatch):
 
 @pytest.mark.parametrize("inward", [False, True])
 def test_transfers_compile_for_neon(inward):
-    recipe = transposition.Recipe(inward, 2, 16, (4, 3), NEON)
+    recipe = transposition.Recipe(inward, 2, 16, (4, 3), False, NEON)
     assert "zip1\tv" in assembly(transposition.module_for(recipe), NEON)
 
 

@@ -12,7 +12,7 @@ ghost too. So every lane is in use, and wrapping is a plain rotation, whatever t
 import functools
 import itertools
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,18 +38,6 @@ class Lanes:
         return max(8, self.group_bits * self.y // 8)
 
 
-class Section(NamedTuple):
-    """The coordinates of a folded axis whose lanes have stretches of one length."""
-
-    start: int
-    stop: int
-    first_lane: int
-    stretch: int
-
-    def lane_of(self, coordinate: int) -> int:
-        return self.first_lane + (coordinate - self.start) // self.stretch
-
-
 @dataclass(frozen=True)
 class Fold:
     size: int
@@ -64,12 +52,15 @@ class Fold:
     def long_lanes(self) -> int:
         return self.size - self.lanes * (self.slots - 1)
 
-    @functools.cached_property
-    def sections(self) -> list[Section]:
-        """The long lanes, and then any short ones."""
-        long = Section(0, self.long_lanes * self.slots, 0, self.slots)
-        short = Section(long.stop, self.size, self.long_lanes, self.slots - 1)
-        return [long, short] if long.stop < self.size else [long]
+    def start_of(self, lane: int | Indices) -> Any:
+        """The first coordinate in a lane."""
+        return lane * (self.slots - 1) + np.minimum(lane, self.long_lanes)
+
+    def lane_of(self, coordinate: int) -> int:
+        past_long = coordinate - self.long_lanes * self.slots
+        if past_long < 0:
+            return coordinate // self.slots
+        return self.long_lanes + past_long // (self.slots - 1)
 
     def place(self, start: int, stop: int, step: int = 1) -> tuple[Indices, Indices]:
         """The lane and the slot of each coordinate. The first ghost is slot 0."""
@@ -84,9 +75,7 @@ class Fold:
     def span(self, used: NDArray[np.uint8]) -> tuple[int, int]:
         """The first coordinate in use, and one past the last. `used` is `[slot - 1, lane]`."""
         first, last = np.flatnonzero(used.any(axis=0))[[0, -1]].tolist()
-        before, after = (
-            lane * (self.slots - 1) + min(lane, self.long_lanes) for lane in (first, last)
-        )
+        before, after = (int(self.start_of(lane)) for lane in (first, last))
         return before + int(used[:, first].argmax()), after + self.slots - int(
             used[::-1, last].argmax()
         )

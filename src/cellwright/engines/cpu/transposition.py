@@ -6,8 +6,8 @@ vector of states. Zipping those vectors together then brings each lane's cells s
 *strips* of 16 bytes, which every instruction set can shuffle within.
 
 A strip is stored whole, even if it is not full, and a patch whole, even if it overhangs the row.
-They go from left to right, so what one spills is overwritten by the next. A row whose spill would
-land elsewhere takes a detour through a scratch row.
+`routes` orders them so that what one spills to its right is overwritten by a later one. A row whose
+spill would land elsewhere takes a detour through a scratch row.
 """
 
 import functools
@@ -19,7 +19,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from llvmlite import ir
 
-from cellwright.compiler.native.code import BIT, BYTE, LONG, Code, Value
+from cellwright.compiler.native.code import BIT, BYTE, Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 
@@ -45,28 +45,30 @@ class Order(NamedTuple, Generic[Entry]):
     scratch: Entry
     move_bytes: Entry  # the address of `memmove`
     patches: Entry  # the addresses between which lie the patches of each of the recipe's depths
-    shallow_patches: Entry
+    second_patches: Entry
     patches_end: Entry
-
-
-class Patch(NamedTuple, Generic[Entry]):
-    """In a table, it is followed by a mask for each slot: the lanes that lie in the box."""
-
-    offset: Entry  # of its first byte, from the start of the row in a plane
-    shift: Entry  # the bits of that byte to skip
-    column: Entry  # of its first cell, from the box's left edge
-    stretch: Entry  # the columns from one lane to the next
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that a routine's code depends on."""
+    """All that a routine's code depends on.
+
+    A patch's entries in a table are the place of its first bit, from the start of the row; for each
+    slot, a mask of the lanes that lie in the box; and the column of its first cell in the box.
+    """
 
     inward: bool
     planes: int
     lanes: int  # of a patch
-    depths: tuple[int, ...]  # the slots of a patch in the long lanes, and if fewer in the short
+    depths: tuple[int, ...]  # the slots of each kind of patch, of which there are one or two
+    # Whether the table has a column for every lane. Otherwise a patch's cells follow one another,
+    # and the second kind is for the short lanes, which may start in the middle of a byte.
+    by_lane: bool
     target: Target
+
+    def padded(self, depth: int) -> int:
+        """The bytes that a lane takes up in a strip. Zipping doubles, so it is a power of two."""
+        return max(1 << (depth - 1).bit_length(), 4 * self.by_lane)
 
 
 @functools.lru_cache(maxsize=128)
@@ -80,17 +82,19 @@ def module_for(recipe: Recipe) -> ir.Module:
     address, states, alive = code.parameters
     order = Order(*(address.entry(index) for index in range(len(Order._fields))))
     counter = [order.counter + order.plane_stride * plane for plane in range(recipe.planes - 1)]
-    ends = order.patches, order.shallow_patches, order.patches_end
+    ends = order.patches, order.second_patches, order.patches_end
     with _each_row(order, states, recipe.inward) as (row, cells):
-        for depth, first, stop in zip(recipe.depths, ends, ends[1:], strict=False):
-            with code.loop(first, stop, 8 * (len(Patch._fields) + depth)) as entry:
-                patch = Patch(*(entry.entry(index) for index in range(len(Patch._fields))))
-                slots = _steps(row + patch.offset, order.slot_stride, depth)
-                mover = _Mover(recipe, depth, patch, cells, [alive, *counter], slots)
+        for kind, depth in enumerate(recipe.depths):
+            entries = 1 + depth + (recipe.lanes if recipe.by_lane else 1)
+            with code.loop(ends[kind], ends[kind + 1], 8 * entries) as table:
+                bit = table.load()
+                slots = [row + (bit >> 3) + order.slot_stride * slot for slot in range(depth)]
+                words = [[plane + slot for plane in (alive, *counter)] for slot in slots]
+                patch = _Patch(recipe, words, cells, columns=table + 8 * (1 + depth))
                 if recipe.inward:
-                    mover.write(masks=entry + 8 * len(Patch._fields))
+                    patch.write(masks=table + 8)
                 else:
-                    mover.read()
+                    patch.read(shift=bit & 7 if kind and not recipe.by_lane else None)
     code.finish()
     return module
 
@@ -117,84 +121,94 @@ def _each_row(order: Order[Value], states: Value, inward: bool) -> Iterator[tupl
                     (cells + x).store((order.scratch + x * order.step).load(BYTE))
 
 
-def lanes_per_strip(depth: int) -> int:
-    """Zipping doubles, so a lane takes up a power of two of a strip's bytes."""
-    return STRIP >> (depth - 1).bit_length()
-
-
-class _Mover:
-    """The code for one patch."""
+class _Patch:
+    """The code for one patch. `words` has the address of its bits for each slot and plane."""
 
     def __init__(
-        self,
-        recipe: Recipe,
-        depth: int,
-        patch: Patch[Value],
-        cells: Value,
-        planes: list[Value],
-        slots: list[Value],
+        self, recipe: Recipe, words: list[list[Value]], cells: Value, columns: Value
     ) -> None:
-        self.code, self.recipe, self.shift = cells.code, recipe, patch.shift
-        self.depth, self.planes, self.slots = depth, planes, slots
-        self.vector = ir.VectorType(BYTE, recipe.lanes)
-        together = lanes_per_strip(depth)
-        self.padded_depth = STRIP // together
-        apart = patch.stretch if depth == STRIP else self.code.value(together * depth)
-        self.strips = _steps(cells + patch.column, apart, recipe.lanes // together)
+        self.code, self.recipe, self.words, self.cells = cells.code, recipe, words, cells
+        self.columns, self.depth, self.padded = columns, len(words), recipe.padded(len(words))
+        self.vector, self.word = ir.VectorType(BYTE, recipe.lanes), ir.IntType(recipe.lanes)
+        self.has_gaps = self.depth < self.padded < STRIP and not recipe.by_lane
+        self.part_bytes = self.padded if recipe.by_lane else STRIP
 
-    def read(self) -> None:
-        depth, padded = self.depth, self.padded_depth
-        vectors = [
-            _states_of([self._flags(plane + slot) for plane in self.planes], self.vector)
-            for slot in self.slots
-        ]
+    def read(self, shift: Value | None) -> None:
+        depth, padded = self.depth, self.padded
+        vectors = [self._states([self._load(it, shift) for it in slot]) for slot in self.words]
         vectors += [self.code.value(0, self.vector)] * (padded - depth)
         vectors = _zipped(vectors, rounds=padded.bit_length() - 1)
-        if depth < padded < STRIP:
-            vectors = [_closed_up(vector, depth, padded) for vector in vectors]
-        for number, address in enumerate(self.strips):
-            half, index = divmod(number, padded)
-            address.store(vectors[index].shuffled(range(STRIP * half, STRIP * (half + 1))))
+        if self.has_gaps:
+            order = sorted(range(STRIP), key=lambda n: n % padded >= depth)
+            vectors = [_within_strips(vector, order) for vector in vectors]
+        for address, index, start in self._parts():
+            address.store(vectors[index].shuffled(range(start, start + self.part_bytes)))
 
     def write(self, masks: Value) -> None:
-        depth, padded = self.depth, self.padded_depth
-        strips = [address.load(ir.VectorType(BYTE, STRIP)) for address in self.strips]
-        vectors = [functools.reduce(Value.joined, strips[index::padded]) for index in range(padded)]
-        if depth < padded < STRIP:
-            vectors = [_opened_up(vector, depth, padded) for vector in vectors]
+        depth, padded = self.depth, self.padded
+        parts: list[list[Value]] = [[] for _ in range(padded)]
+        for address, index, _ in self._parts():
+            parts[index].append(address.load(ir.VectorType(BYTE, self.part_bytes)))
+        vectors = list(map(_joined, parts))
+        if self.has_gaps:
+            order = [n // padded * depth + n % padded for n in range(STRIP)]
+            vectors = [_within_strips(vector, order) for vector in vectors]
         # A zip rotates the bits of each byte's index by one. Four more complete the reader's turn.
         vectors = _zipped(vectors, rounds=4 * (padded > 1))
-        word = ir.IntType(self.recipe.lanes)
-        for number, (slot, states) in enumerate(zip(self.slots, vectors, strict=False)):
-            mask = masks.entry(number).narrowed(word)
-            for plane, flags in zip(self.planes, _flags_of(states, len(self.planes)), strict=True):
-                old = (address := plane + slot).load(word)
-                address.store(old ^ (old ^ flags.viewed(word)) & mask)
+        for number, (slot, states) in enumerate(zip(self.words, vectors, strict=False)):
+            mask = masks.entry(number).narrowed(self.word)
+            for address, flags in zip(slot, _flags_of(states, len(slot)), strict=True):
+                old = address.load(self.word)
+                address.store(old ^ (old ^ flags.viewed(self.word)) & mask)
 
-    def _flags(self, address: Value) -> Value:
-        """One plane's bits in one slot, as a vector of truth values."""
-        lanes, word = self.recipe.lanes, address.load(LONG)
-        if self.recipe.target.vector_bits == 512:  # it has registers for just that
-            return (
-                (word >> self.shift).narrowed(ir.IntType(lanes)).viewed(ir.VectorType(BIT, lanes))
+    def _parts(self) -> Iterator[tuple[Value, int, int]]:
+        """What moves in one piece: its address, and which zipped vector has it at which byte."""
+        first = self.cells + self.columns.load()
+        for lane in range(0, self.recipe.lanes, self.part_bytes // self.padded):
+            strip, within = divmod(lane, STRIP)
+            index, start = divmod(within * self.padded, STRIP)
+            by_lane = self.recipe.by_lane
+            address = (
+                self.cells + self.columns.entry(lane) if by_lane else first + lane * self.depth
             )
-        copies = (word.spread(lanes // 8) >> self.shift.spread(lanes // 8)).viewed(self.vector)
-        own_byte = copies.shuffled([(lane & -STRIP) + lane // 8 for lane in range(lanes)])
-        own_bit = Value(self.code, ir.Constant(self.vector, [1 << n % 8 for n in range(lanes)]))
-        return (own_byte & own_bit).equals(own_bit)
+            yield address, index, STRIP * strip + start
+
+    def _load(self, address: Value, shift: Value | None) -> Value:
+        if shift is None:
+            return address.load(self.word)
+        return (address.load() >> shift).narrowed(self.word)
+
+    def _states(self, words: list[Value]) -> Value:
+        """A byte for each lane, from its bit in each plane's word."""
+        lanes, size = self.recipe.lanes, self.recipe.lanes // 8
+        if self.recipe.target.vector_bits == 512:  # it has registers for such bits
+            return _states_of([it.viewed(ir.VectorType(BIT, lanes)) for it in words], self.vector)
+
+        def tested(copies: Value, bits: list[int]) -> Value:
+            mask = Value(self.code, ir.Constant(self.vector, [1 << bit for bit in bits]))
+            return (copies & mask).equals(mask)
+
+        copies = [word.spread(8).viewed(self.vector) for word in words]
+        if len(copies) == 1:
+            own_byte = copies[0].shuffled([(lane & -STRIP) + lane // 8 for lane in range(lanes)])
+            return tested(own_byte, [lane % 8 for lane in range(lanes)]).widened(self.vector)
+        # Copy n gives bit n of its bytes. The lanes are then sorted once, and not for each plane.
+        flags = [tested(it, [n // size for n in range(lanes)]) for it in copies]
+        order = [lane % 8 * size + lane // 8 for lane in range(lanes)]
+        return _states_of(flags, self.vector).shuffled(order)
 
 
-def _steps(first: Value, apart: Value, count: int) -> list[Value]:
-    return [first + apart * number for number in range(count)]
+def _joined(parts: list[Value]) -> Value:
+    middle = len(parts) // 2
+    return _joined(parts[:middle]).joined(_joined(parts[middle:])) if middle else parts[0]
 
 
 def _within_strips(vector: Value, order: list[int], other: Value | None = None) -> Value:
     """The same shuffle of each strip. The bytes of `other`'s strip are numbered from 16."""
     count = vector.type.count
     starts = range(0, count, STRIP)
-    return vector.shuffled(
-        [at + n % STRIP + n // STRIP * count for at in starts for n in order], other
-    )
+    whole = [start + n % STRIP + n // STRIP * count for start in starts for n in order]
+    return vector.shuffled(whole, other)
 
 
 def _zipped(vectors: list[Value], rounds: int) -> list[Value]:
@@ -206,24 +220,14 @@ def _zipped(vectors: list[Value], rounds: int) -> list[Value]:
     return vectors
 
 
-def _closed_up(vector: Value, depth: int, padded: int) -> Value:
-    """Each strip without the gaps between its lanes."""
-    order = [n for n in range(STRIP) if n % padded < depth]
-    return _within_strips(vector, order + list(range(len(order), STRIP)))
-
-
-def _opened_up(vector: Value, depth: int, padded: int) -> Value:
-    return _within_strips(vector, [n // padded * depth + n % padded for n in range(STRIP)])
-
-
 def _states_of(flags: list[Value], vector: ir.VectorType) -> Value:
     alive, *counter = flags
     if not counter:
         return alive.widened(vector)
     ages = (plane.choose(1 << bit, 0, vector) for bit, plane in enumerate(counter))
-    age = functools.reduce(operator.or_, ages)
-    one = age.code.value(1, vector)
-    return alive.choose(one, age + age.code.intrinsic("umin.*", vector, age, one))
+    age, one = functools.reduce(operator.or_, ages), alive.code.value(1, vector)
+    states: Value = age + alive.code.intrinsic("umin.*", vector, age, one) + alive.widened(vector)
+    return states
 
 
 def _flags_of(states: Value, planes: int) -> list[Value]:
