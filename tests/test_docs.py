@@ -111,7 +111,7 @@ def test_the_readme_starts_with_a_picture_and_two_commands():
 @pytest.mark.parametrize(
     ("row", "constant", "figure"),
     [
-        ("digits in a", "formats.base:MOST_DIGITS", "4,000"),
+        ("digits in a generation", "formats.base:MOST_DIGITS", "4,000"),
         ("a soup's seed", "cells.soup:SEEDS", "2^32"),
         ("| states |", "rules.notations.counts:MOST_STATES", "256"),
         ("rule text", "rules.parsing:LONGEST_TEXT", "4,000"),

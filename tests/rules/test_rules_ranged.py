@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from cellwright import CellwrightError, Rule, World
 from cellwright.rules import parse_rule
+from cellwright.rules.tilings import HEXAGONS, TRIANGLES
 
 
 def weights(text):
@@ -46,7 +47,7 @@ def test_shapes(shape, rows):
 
 def test_a_triangle_has_twelve_neighbours():
     rule = parse_rule("R1,C0,S1,B1,NL")[0]
-    assert rule.triangular
+    assert rule.tiling == TRIANGLES
     assert rule.weights.tolist() == [[0] * 5, [1] * 5, [1, 1, 0, 1, 1], [0, 1, 1, 1, 0], [0] * 5]
 
 
@@ -71,8 +72,8 @@ def test_weights_have_a_sign_bit():
 
 def test_state_weights_and_tilings():
     rule = parse_rule("R1,C4,S80,B1,NW111101111,012AH")[0]
-    assert (rule.values, rule.hexagonal, rule.triangular) == ((0, 1, 2, 10), True, False)
-    assert parse_rule("R1,C0,S1,B1,N@5AL")[0].triangular
+    assert (rule.values, rule.tiling) == ((0, 1, 2, 10), HEXAGONS)
+    assert parse_rule("R1,C0,S1,B1,N@5AL")[0].tiling == TRIANGLES
 
 
 def test_a_custom_shape_at_the_longest_range():

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import cellwright as cw
+from cellwright.base.errors import OutOfRoom
 from cellwright.render.look import Look
 from cellwright.scene import Scene
 
@@ -179,3 +180,11 @@ def test_a_scene_saves_a_start(name, files):
     assert {path.name for path in Path().iterdir()} == files
     assert (cw.load("now.toml"), cw.load("now.toml").generation) == (world.snapshot(), 9)
     assert Scene.of("now.toml").look == Scene.of(name).look
+
+
+def test_a_lack_of_memory_is_reported_under_the_scenes_name():
+    with (
+        pytest.raises(OutOfRoom, match=r"^glider: it needs more$"),
+        Scene.of("glider").named_in_errors(),
+    ):
+        raise OutOfRoom("it", "needs more")

@@ -166,7 +166,7 @@ def test_a_refused_change_loses_nothing(monkeypatch):
         session.set_rule(cw.Rule("B3/S23:T2,2"))
 
     def no_room(*_):
-        raise OutOfRoom("no room")
+        raise OutOfRoom("there is", "no room")
 
     with monkeypatch.context() as patch:
         patch.setattr("cellwright.engines.start", no_room)

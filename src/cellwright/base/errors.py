@@ -2,7 +2,9 @@
 
 import difflib
 import operator
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
@@ -32,6 +34,21 @@ def in_context(context: str, error: CellwrightError) -> CellwrightError:
     if isinstance(error, OutOfRoom):
         return OutOfRoom(f"{context}: {error.subject}", error.problem)
     return type(error)(f"{context}: {error}")
+
+
+@contextmanager
+def errors_of(context: object) -> Iterator[None]:
+    """Errors in the block get a file's name, a line's number or the like before their message."""
+    try:
+        yield
+    except CellwrightError as error:
+        raise in_context(str(context), error) from None
+
+
+def path_text(path: object) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise CellwrightError(f"expected the name of a file, not {type(path).__name__}")
+    return os.fspath(path)
 
 
 def whole_number(value: Any, what: str, least: int | None = None) -> int:
@@ -73,5 +90,8 @@ def printable(number: int, what: str) -> int:
 
 def near_names(wanted: str, names: Iterable[str]) -> str:
     """The end of a message that suggests what was meant, or nothing."""
-    near = difflib.get_close_matches(wanted.lower(), list(names))
+    return suggesting(difflib.get_close_matches(wanted.lower(), list(names)))
+
+
+def suggesting(near: Sequence[str]) -> str:
     return f"; did you mean {' or '.join(near)}?" if near else ""

@@ -39,6 +39,11 @@ class Content(Stored):
         """The box that `to_numpy` shows."""
         return self.grid.frame(self.cells.box)
 
+    @property
+    def states(self) -> int:
+        """The rule's or, with no rule, as many as the cells need."""
+        return max(2, self.cells.top_state() + 1) if self.rule is None else self.rule.states
+
     def rule_or_default(self) -> Transition:
         """The rule, or Life if there is none and Life can run these cells."""
         if self.rule is not None:

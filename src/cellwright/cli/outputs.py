@@ -6,11 +6,11 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from cellwright.base.errors import CellwrightError
+from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.cells.content import Content
 from cellwright.cli import printing
 from cellwright.cli.populations import PopulationLog
-from cellwright.formats import vox
+from cellwright.formats import rle, vox
 from cellwright.outputs import movies, saving
 from cellwright.outputs.movies.writers import FrameWriter
 from cellwright.render import stills
@@ -74,10 +74,8 @@ class Outputs:
         if self.prints or self.as_json:
             printing.check()
         if self.prints:
-            try:
-                saving.check_rle(content)
-            except CellwrightError as error:
-                raise CellwrightError(f"-o - prints RLE: {error}") from None
+            with errors_of("-o - prints RLE"):
+                rle.check(content)
 
     def write(
         self,

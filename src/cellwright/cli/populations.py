@@ -5,7 +5,7 @@ import itertools
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -46,7 +46,7 @@ class PopulationLog:
     ) -> None:
         self._path = path
         least = generations * len(f"{generation},0\n")
-        with self._named_in_errors():
+        with saving.naming(self._path, (OSError,)):
             if least > (free := shutil.disk_usage(path.parent).free):
                 raise CellwrightError(
                     f"cannot write {path}: a row a generation takes at least "
@@ -92,11 +92,11 @@ class PopulationLog:
         rows = enumerate(counts.tolist(), self._next_generation)
         text = "".join([f"{generation},{population}\n" for generation, population in rows])
         self._next_generation += len(counts)
-        with self._named_in_errors():
+        with saving.naming(self._path, (OSError,)):
             self._rows.write(text.encode())
 
     def sync(self) -> None:
-        with self._named_in_errors():
+        with saving.naming(self._path, (OSError,)):
             self._rows.flush()
             os.fsync(self._rows.fileno())
 
@@ -113,13 +113,6 @@ class PopulationLog:
     def close(self) -> None:
         with contextlib.suppress(OSError):  # a full disk was reported at the write
             self._rows.close()
-
-    @contextlib.contextmanager
-    def _named_in_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise CellwrightError(f"cannot write {self._path}: {error.strerror}") from None
 
 
 def _row(generation: int, population: int) -> bytes:

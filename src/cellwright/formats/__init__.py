@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 from typing import BinaryIO
 
-from cellwright.base.errors import CellwrightError, OutOfRoom, in_context
+from cellwright.base.errors import CellwrightError, OutOfRoom, in_context, path_text
 from cellwright.cells.content import Content
 from cellwright.formats import life, macrocell, mcell, npy, npz, picture, plaintext, rle, rle3
 from cellwright.formats.base import Format, Reader, at_line
@@ -17,7 +17,7 @@ from cellwright.rules.files.folders import Folders
 from cellwright.rules.transition import Transition
 
 # Tried in order. Binary formats come first, so that they are never decoded as text.
-READERS: tuple[Reader | Format, ...] = (
+READERS: tuple[Reader, ...] = (
     npy.FORMAT,
     npz.FORMAT,
     picture.FORMAT,
@@ -38,10 +38,8 @@ def read(
 
     A table that it names is looked for beside it, and then in `folders`.
     """
-    if not isinstance(source, str | os.PathLike):
-        raise CellwrightError(f"expected the name of a file, not {type(source).__name__}")
+    name = "standard input" if source == "-" else path_text(source)
     replacement = _transition(rule)
-    name = "standard input" if source == "-" else os.fspath(source)
     if "\n" in name or "\0" in name or not name:
         raise CellwrightError(f"{name[:40]!r} is not a file name; cellwright.parse reads RLE text")
     try:

@@ -28,13 +28,10 @@ class Reader:
 
 
 @dataclass(frozen=True)
-class Format:
-    """A `Reader` whose format is written too."""
+class Format(Reader):
+    """A format that is written too."""
 
-    name: str
     extensions: tuple[str, ...]  # in lower case. One that ends in .gz is gzipped by the caller.
-    recognises: Callable[[Source], bool]
-    read: Callable[[Source], Content]
     # Raises if the format cannot hold the world. Returns the fewest bytes that the file can take.
     check: Callable[[Content], int]
     write: Callable[[Content, BinaryIO], None]

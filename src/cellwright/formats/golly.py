@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cellwright.base.box import Point, negate, size_text
-from cellwright.base.errors import CellwrightError
+from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells
 from cellwright.cells.content import Content, Notes
@@ -35,13 +35,11 @@ def rule_and_grid(
     `appended` is the file's own definition of that rule.
     """
     rule, grid = source.rule or appended, None
-    try:
+    with errors_of(f"line {line}"):
         if text and rule is None:
             rule, grid = parse_rule(text, source.folders)
         elif text:
             grid = split_suffix(text)[1]
-    except CellwrightError as error:
-        raise at_line(line, error) from None
     if grid and grid.walled and rule and rule.background_period:
         grid = replace(grid, boundary="background")
     return rule, grid or Grid.infinite(2)
@@ -76,9 +74,13 @@ def rule_section(rule: Transition) -> str:
     return f"\n{rule_file_text(rule)}"
 
 
+def lie_inside(cells: Cells, grid: Grid) -> bool:
+    """For cells at Golly's coordinates."""
+    return grid.frame(cells.box).moved(centred_corner(grid.shape)).contains(cells.box)
+
+
 def check_inside(cells: Cells, grid: Grid, line: int) -> None:
-    """For cells at Golly's coordinates, and the line that names the grid."""
-    if not grid.frame(cells.box).moved(centred_corner(grid.shape)).contains(cells.box):
+    if not lie_inside(cells, grid):
         raise at_line(line, f"a cell lies outside the {size_text(grid.shape)} grid")
 
 

@@ -163,4 +163,4 @@ def _cells_of(batch: Batch) -> Iterator[tuple[Integers, Integers]]:
 
 
 EXTENSIONS = (".lif", ".life", ".lif.gz", ".life.gz")
-FORMAT = Format("Life 1.05 and 1.06", EXTENSIONS, recognises, read, check, write)
+FORMAT = Format("Life 1.05 and 1.06", recognises, read, EXTENSIONS, check, write)

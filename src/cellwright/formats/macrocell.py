@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from cellwright.base.box import Box
 from cellwright.cells.content import Content, Notes
 from cellwright.cells.quadtree.listing import flattened
 from cellwright.formats import golly, macrocell_nodes
@@ -53,14 +52,7 @@ def read(source: Source) -> Content:
     cells = macrocell_nodes.read(source.text, start, end, rule.states if rule else 256)
     check_digits(*cells.box.start, *cells.box.stop)
     if any(grid.shape):
-        whole = grid.frame(cells.box).shape
-        corner = [
-            mid if side else low
-            for mid, side, low in zip(
-                golly.centred_corner(whole), grid.shape, cells.box.start, strict=True
-            )
-        ]
-        if not Box(tuple(corner), whole).contains(cells.box):
+        if not golly.lie_inside(cells, grid):
             raise at_line(rule_line, f"the pattern has cells outside {grid}")
         cells = flattened(cells)
     return golly.content_of(
@@ -101,4 +93,4 @@ def write(content: Content, file: BinaryIO) -> None:
     file.writelines(macrocell_nodes.write(cells, rule.states))
 
 
-FORMAT = Format("macrocell", (".mc", ".mc.gz"), recognises, read, check, write)
+FORMAT = Format("macrocell", recognises, read, (".mc", ".mc.gz"), check, write)

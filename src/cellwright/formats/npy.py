@@ -74,4 +74,4 @@ def write(content: Content, file: BinaryIO) -> None:
         file.write(content.cells.read(piece).data)
 
 
-FORMAT = Format(".npy", (".npy",), recognises, read, check, write)
+FORMAT = Format(".npy", recognises, read, (".npy",), check, write)

@@ -171,7 +171,6 @@ def write(content: Content, file: BinaryIO, run: str | None = None) -> None:
     box = written_box(content).overlap(content.cells.box)
     # A checkpoint comes here without `check`, and with numbers that have grown since the start.
     _check_numbers(content, box)
-    states = max(2, content.cells.top_state() + 1) if rule is None else rule.states
     with zipfile.ZipFile(file, "w") as archive:
         description = {
             "version": VERSION,
@@ -182,7 +181,7 @@ def write(content: Content, file: BinaryIO, run: str | None = None) -> None:
             "file_corner": corner and corner[::-1],
             "origin": box.start[::-1],
             "extent": box.shape[::-1],
-            "cells": npz_cells.write(archive, content.cells, box, states),
+            "cells": npz_cells.write(archive, content.cells, box, content.states),
             "name": notes.name,
             "author": notes.author,
             "comments": notes.comments,
@@ -197,4 +196,4 @@ def write(content: Content, file: BinaryIO, run: str | None = None) -> None:
         npz_cells.add_member(archive, DESCRIPTION, json.dumps(description).encode())
 
 
-FORMAT = Format(".npz", (".npz",), recognises, read, check, write)
+FORMAT = Format(".npz", recognises, read, (".npz",), check, write)

@@ -79,4 +79,4 @@ def write(content: Content, file: BinaryIO) -> None:
         file.write(lines.data)
 
 
-FORMAT = Format(NAME, (".cells", ".cells.gz"), recognises, read, check, write)
+FORMAT = Format(NAME, recognises, read, (".cells", ".cells.gz"), check, write)

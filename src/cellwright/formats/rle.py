@@ -84,4 +84,4 @@ def write(content: Content, file: BinaryIO) -> None:
     file.write(golly.rule_section(rule).encode())
 
 
-FORMAT = Format("RLE", (".rle", ".rle.gz"), recognises, read, check, write)
+FORMAT = Format("RLE", recognises, read, (".rle", ".rle.gz"), check, write)

@@ -4,7 +4,7 @@ import re
 from typing import BinaryIO
 
 from cellwright.base.box import Box, Point, negate
-from cellwright.base.errors import CellwrightError
+from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.base.grid import Grid
 from cellwright.cells.content import Content
 from cellwright.cells.runs import Runs
@@ -31,12 +31,10 @@ def read(source: Source) -> Content:
     assert first is not None
     side, position, generation = _first_line(first[2], source.line_at(first.start(1)))
     header, body, end = rle_header.split(source, first.end(), ndim=3)
-    try:
+    with errors_of(f"line {header.rule_line}"):
         rule = source.rule or parse_rule(header.rule or DEFAULT_RULE)[0]
         if rule.ndim != 3:
             raise CellwrightError(f"{rule} is a 2D rule, but the cells are 3D")
-    except CellwrightError as error:
-        raise at_line(header.rule_line, error) from None
     grid = Grid((side,) * 3, "wrap")
     batches = rle_decoding.decode(body.without_capitals(), rule, grid, negate(position))
     cells = Runs.gather(3, batches)
@@ -96,4 +94,4 @@ def write(content: Content, file: BinaryIO) -> None:
     file.writelines(rle_encoding.encode(stream_runs(content.cells, box), 2))
 
 
-FORMAT = Format("RLE3", (".rle3", ".rle3.gz"), recognises, read, check, write)
+FORMAT = Format("RLE3", recognises, read, (".rle3", ".rle3.gz"), check, write)

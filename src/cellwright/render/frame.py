@@ -54,12 +54,8 @@ class Frame(NamedTuple):
 
 def linear_colors(content: Content, shot: Shot) -> NDArray[np.float32]:
     """The palette's table in linear light."""
-    color = shot.palette.suited_to(content.rule).table(state_count(content)) / np.float32(255)
+    color = shot.palette.suited_to(content.rule).table(content.states) / np.float32(255)
     return np.where(color < 0.04045, color / 12.92, ((color + 0.055) / 1.055) ** 2.4)
-
-
-def state_count(content: Content) -> int:
-    return max(2, content.cells.top_state() + 1) if content.rule is None else content.rule.states
 
 
 def frame_for(
@@ -98,7 +94,7 @@ def frame_for(
         forward=forward,
         subject_radius=max((high - low).max() / 2, RADIUS_PER_DIAGONAL * math.hypot(*(high - low))),
         subject_centre=np.append((low + high) / 2, 0.5)[:3],
-        states=state_count(content),
+        states=content.states,
         shape=[*lattice.shape[::-1], 1][:3],
         outside_shade=OUTSIDE_SHADE * shot.shows_edges,
         size=size,

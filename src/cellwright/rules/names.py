@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 
+from cellwright.base.errors import suggesting
 from cellwright.rules.files.built_in import TABLES
 
 NAMED = {
@@ -92,7 +93,7 @@ def suggestion(text: str, file_names: Iterable[str]) -> str:
     """The end of a message that names the nearest rules, or nothing."""
     by_plain = {_plain(name): name for name in (*NAMED, *TABLES, *file_names)}
     near = difflib.get_close_matches(_plain(text), by_plain, n=2, cutoff=0.7)
-    return f"; did you mean {' or '.join(by_plain[name] for name in near)}?" if near else ""
+    return suggesting([by_plain[name] for name in near])
 
 
 def _plain(text: str) -> str:

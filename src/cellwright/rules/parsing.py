@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from pathlib import Path
 
-from cellwright.base.errors import CellwrightError
+from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.base.grid import Grid
 from cellwright.rules import names
 from cellwright.rules.families.table import Table
@@ -69,10 +69,8 @@ def read_rule_file(text: str, *, first_line: int = 1) -> Transition:
 
 def open_rule_file(path: Path) -> Transition:
     file = opened(path)
-    try:
+    with errors_of(path):
         return _defined_by(file)
-    except CellwrightError as error:
-        raise CellwrightError(f"{path}: {error}") from None
 
 
 def rule_text(transition: Transition, grid: Grid | None = None) -> str:

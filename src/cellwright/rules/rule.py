@@ -107,11 +107,10 @@ class Rule(Stored):
         object.__setattr__(self, "_transition", state[0])
         object.__setattr__(self, "_grid", state[1])
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("a Rule cannot be changed")
 
-    def __delattr__(self, name: str) -> NoReturn:
-        raise AttributeError("a Rule cannot be changed")
+    __delattr__ = __setattr__
 
 
 def _in_file(path: str, folders: Folders) -> Transition:

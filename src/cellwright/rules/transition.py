@@ -27,8 +27,8 @@ class Transition(Stored, ABC):
         return self
 
     @property
-    @abstractmethod
-    def ndim(self) -> int: ...
+    def ndim(self) -> int:
+        return 2
 
     @property
     def reach(self) -> int:

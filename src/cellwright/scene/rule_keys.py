@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from cellwright.base.errors import CellwrightError, whole_number
+from cellwright.base.errors import CellwrightError, errors_of, whole_number
 from cellwright.rules import Rule, neighborhoods
 from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.neighborhoods import Neighborhood
@@ -43,12 +43,10 @@ def _counts(key: str, value: Any, neighborhood: Neighborhood) -> frozenset[int]:
     listed = isinstance(value, list)
     text = ",".join(map(str, value)) if listed else str(value)
     text = counts.squeezed(text.translate(TYPOGRAPHY))
-    try:
+    with errors_of(key):
         if neighborhood.ndim == 2 and text.isascii() and text.isdigit() and not listed:
             return counts.from_digits(text, neighborhood)
         return counts.from_list(text[:1000], neighborhood)
-    except CellwrightError as error:
-        raise CellwrightError(f"{key}: {error}") from None
 
 
 def _decay(value: Any) -> int:

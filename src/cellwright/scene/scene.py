@@ -9,7 +9,7 @@ from typing import Any
 
 from cellwright import formats
 from cellwright.base.box import Box, Point, size_text
-from cellwright.base.errors import CellwrightError
+from cellwright.base.errors import CellwrightError, path_text
 from cellwright.base.grid import Grid
 from cellwright.cells.content import Content, Notes
 from cellwright.cells.placement import place
@@ -64,9 +64,7 @@ class Scene:
         """A SOURCE's scene, or a soup's. `overrides` are as for `overridden`."""
         if source is None:
             return cls().overridden(**overrides)
-        if not isinstance(source, str | os.PathLike):
-            raise CellwrightError(f"expected the name of a file, not {type(source).__name__}")
-        origin = os.fspath(source)
+        origin = path_text(source)
         return cls._of_options(sources.options_of(origin), origin).overridden(**overrides)
 
     @classmethod

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cellwright import formats
-from cellwright.base.errors import CellwrightError
+from cellwright.base.errors import CellwrightError, in_context, suggesting
 from cellwright.formats import apgcode
 from cellwright.formats.source import Source
 from cellwright.outputs import saving
@@ -42,8 +42,7 @@ def options_of(source: str, folder: Path | None = None, depth: int = 0) -> Optio
         with named_in_errors(source if len(source) <= 60 else f"{source[:40]}..."):
             return {"cells": saving.rle_text(apgcode.content_of(source))}
     if missing:
-        near = _near_names(Path(path))
-        hint = f"; did you mean {' or '.join(near)}?" if near else ""
+        hint = suggesting(_near_names(Path(path)))
         kind = "file" if Path(path).suffix else "file or preset"
         raise CellwrightError(f"{path if source else repr(source)}: no such {kind}{hint}")
     if path.lower().endswith(EXTENSION):
@@ -60,7 +59,7 @@ def named_in_errors(label: str | None) -> Iterator[None]:
         label = "standard input" if label == STANDARD_INPUT else label
         if not label or f"{label}: " in str(error):
             raise
-        raise type(error)(f"{label}: {error}") from None
+        raise in_context(label, error) from None
 
 
 def _read_scene(path: Path, depth: int) -> Options:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cellwright.base.errors import CellwrightError, near_names
+from cellwright.base.errors import CellwrightError, near_names, suggesting
 from cellwright.formats.base import at_line
 from cellwright.scene import rule_keys, values
 from cellwright.scene.values import Options
@@ -100,7 +100,7 @@ def _value(key: str, name: str, value: Any) -> Any:
     if isinstance(value, dict):
         raise CellwrightError(f"a scene has no sections, such as [{key}]; put its keys at the top")
     if (spelt := name.replace("_", "-")) not in KEYS:
-        hint = near_names(OTHER_WORDS[name], [OTHER_WORDS[name]]) if name in OTHER_WORDS else ""
+        hint = suggesting([OTHER_WORDS[name]]) if name in OTHER_WORDS else ""
         raise CellwrightError(f"{key} is not a key of a scene{hint or near_names(spelt, KEYS)}")
     parts = value if isinstance(value, list) else [value]
     if any(isinstance(part, bool) for part in parts):  # Python would count it as a number

@@ -4,7 +4,6 @@ import math
 import os
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import fields
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -13,17 +12,16 @@ from cellwright import engines
 from cellwright.base.box import Point, size_text
 from cellwright.base.errors import CellwrightError, near_names, whole_number, whole_numbers
 from cellwright.base.grid import BOUNDARIES
-from cellwright.render.look import Look
+from cellwright.formats.base import MOST_DIGITS
+from cellwright.render import look
 from cellwright.rules import Rule
 from cellwright.rules.parsing import is_notation
 
 Options = dict[str, Any]
 
-PICTURE_OPTIONS = tuple(field.name for field in fields(Look))
+PICTURE_OPTIONS = tuple(look.READERS)
 MOVIE_OPTIONS = ("fps", "every", "orbit")
 SOUP_OPTIONS = ("soup_size", "density", "seed")
-# Python will not print an integer of more than 4,300 digits.
-MOST_DIGITS = 4000
 # A GIF cannot hold a frame for much longer than the first allows.
 LEAST_FPS, MOST_FPS = Fraction(1, 100), 1000
 
@@ -187,10 +185,6 @@ def _folder(value: Any) -> str:
     return os.fsdecode(value)
 
 
-def _picture_option(name: str, value: Any) -> Any:
-    return getattr(Look.checked(**{name: value}), name)
-
-
 # In the order that a saved scene has them.
 READERS: dict[str, Callable[[Any], Any]] = {
     "description": partial(_text, "the description"),
@@ -207,7 +201,7 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "engine": partial(_choice, "the engine", tuple(engines.NAMES)),
     "threads": partial(_whole, "the number of threads", 1),
     "memory": _memory,
-    **{name: partial(_picture_option, name) for name in PICTURE_OPTIONS},
+    **look.READERS,
     "fps": _fps,
     "every": _every,
     "orbit": partial(_real, "the orbit is a number of degrees", -1e9, 1e9),

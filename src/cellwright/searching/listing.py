@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from cellwright.base.errors import CellwrightError
+from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.rules import Rule
 from cellwright.rules.families.totalistic import Totalistic
 
@@ -50,12 +50,10 @@ def listed(source: Any) -> tuple[Totalistic, ...]:
         raise CellwrightError(f"{name}: it lists no rules")
     rules: list[Totalistic] = []
     for place, value in places:
-        try:
+        with errors_of(place):
             rules.append(rule := searchable(value))
             if rule.ndim != rules[0].ndim:
                 raise CellwrightError(f"{rule} is {rule.ndim}D, but the first rule is not")
-        except CellwrightError as error:
-            raise CellwrightError(f"{place}: {error}") from None
     return tuple(dict.fromkeys(rules))
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from cellwright.base.errors import CellwrightError
 from cellwright.base.forks import Turns
 from cellwright.engines.simulation import Simulation
+from cellwright.render import stills
 from cellwright.render.look import Look
 
 THUMBNAIL_SIZE = (480, 360)
@@ -42,18 +43,12 @@ def show(
 
 def thumbnail(simulation: Simulation) -> bytes | None:
     """A small PNG of the world, or `None` if it cannot be drawn here."""
-    from PIL import Image
-
-    from cellwright.render import pictures
-    from cellwright.render.director import Director
-
-    content, file = simulation.view(), io.BytesIO()
+    file = io.BytesIO()
     try:
-        director = Director(Look(resolution=_thumbnail_size(simulation)), content)
-        pixels = pictures.picture(content, director.shot(content))
+        pixels = stills.draw(simulation.view(), Look(resolution=_thumbnail_size(simulation)))
     except CellwrightError:
         return None
-    Image.fromarray(pixels).save(file, "PNG")
+    stills.image_of(pixels).save(file, "PNG")
     return file.getvalue()
 
 

@@ -1,5 +1,6 @@
 """Strokes, rectangles and pasted patterns, written into a simulation."""
 
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
 
@@ -44,24 +45,18 @@ def paint(simulation: Simulation, cells: Sequence[Point], brush: Point, state: i
     """Set a box of the brush's shape round each cell. What is off the grid is left out."""
     dabs = (on_grid(simulation, centred(brush, cell)) for cell in cells)
     for stretch in _stretches(dab for dab in dabs if dab.volume):
-        box = stretch[0]
-        for dab in stretch:
-            box = box.union(dab)
+        box = functools.reduce(Box.union, stretch)
         before = simulation.cells.read(box)
         states = before.copy()
         for dab in stretch:
             states[dab.within(box)] = state
         if not np.array_equal(states, before):
-            _write(simulation, Dense(states), box.start)
+            simulation.paste(Dense(states), Box.at_origin(box.shape), box.start, zeros_too=True)
 
 
 def clear(simulation: Simulation, box: Box) -> None:
     if (bounds := simulation.cells.bounds()) is not None and (box := box.overlap(bounds)).volume:
         simulation.paste(Dense.empty(box.ndim), box, box.start, zeros_too=True)
-
-
-def _write(simulation: Simulation, cells: Dense, at: Point) -> None:
-    simulation.paste(cells, cells.box, at, zeros_too=True)
 
 
 def _stretches(dabs: Iterator[Box]) -> Iterator[list[Box]]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from cellwright import formats
 from cellwright.base.box import Box, Point, negate
-from cellwright.base.errors import CellwrightError, number_text
+from cellwright.base.errors import CellwrightError, errors_of, number_text
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells
 from cellwright.cells.content import Content
@@ -27,10 +27,8 @@ MOST_COPIED_CELLS = 2**24
 
 
 def read_clipboard(text: str) -> Content:
-    try:
+    with errors_of("the clipboard"):
         return formats.read_text(text)
-    except CellwrightError as error:
-        raise type(error)(f"the clipboard: {error}") from None
 
 
 class Editor:

@@ -9,7 +9,7 @@ from cellwright import formats
 from cellwright.base.errors import CellwrightError
 from cellwright.cells.soup import Soup
 from cellwright.outputs import saving
-from cellwright.render import pictures
+from cellwright.render import pictures, stills
 from cellwright.rules.families.table import Table
 from cellwright.scene import Scene
 from cellwright.viewer.session import Session
@@ -66,11 +66,9 @@ def save(path: Path, session: Session, viewpoint: Viewpoint) -> None:
     elif kind == "scene":
         _save_scene(path, session, viewpoint)
     else:
-        from PIL import Image
-
         pixels = pictures.picture(content, replace(viewpoint.shot, shows_edges=False))
         with saving.atomic_file(path) as file:
-            Image.fromarray(pixels).save(file, "PNG")
+            stills.image_of(pixels).save(file, "PNG")
 
 
 def _save_scene(path: Path, session: Session, viewpoint: Viewpoint) -> None:

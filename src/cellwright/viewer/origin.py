@@ -16,8 +16,8 @@ from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.soup import Soup
 from cellwright.rules import Rule
 from cellwright.rules.transition import Transition
+from cellwright.scene.scene import SOUP_SHAPES
 
-GRID_SHAPES = {2: (256, 256), 3: (96, 96, 96)}
 # A soup's box where the grid does not suggest one, and its density.
 LOOSE_SOUP_SHAPES = {2: (128, 128), 3: (24, 24, 24)}
 DENSITIES = {2: 0.5, 3: 0.3}
@@ -44,7 +44,7 @@ class Origin:
 
     @classmethod
     def soup_for(cls, rule: Rule) -> "Origin":
-        grid = rule._grid or Grid(GRID_SHAPES[rule.ndim], "wrap")
+        grid = rule._grid or Grid(SOUP_SHAPES[rule.ndim], "wrap")
         empty = cls.of(Content(Dense.empty(rule.ndim), grid, rule._transition), "soup")
         return empty.new_soup(rule._transition, empty.density)
 

@@ -28,7 +28,7 @@ from cellwright.rules.families.totalistic import Totalistic
 Region = frozenset[Point]  # offsets along the axes of the stages so far
 Number = list[tuple[int, Wire]]  # (weight, wire)
 
-# With the cell's own state, these make the 64 rows that a search can hold.
+# With the cell's own state, these make 64 rows: a truth table in one machine word.
 MOST_DECIDING_BITS = 5
 # "Here" and "after" are added first, so that two rows can share that sum: see Circuit.mirrored.
 ADDING_ORDER = (0, 1, -1)

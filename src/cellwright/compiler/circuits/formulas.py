@@ -8,9 +8,6 @@ from cellwright.compiler.circuits.network import Signal, cases, evaluate, table_
 # The index of an input, or a gate's truth table followed by its operands.
 Formula = int | tuple[int, tuple["Formula", ...]]
 
-# The searches hold a truth table in one machine word.
-MOST_ROWS = 64
-
 
 @dataclass(frozen=True)
 class Goal:

@@ -96,15 +96,18 @@ class GpuEngine(Engine):
 
     def sample_on_device(self, lattice: Lattice, buffer: wgpu.GPUBuffer) -> bool:
         code, step = source(self._planes, "sample"), lattice.step
-        lines, *rows, width = lattice.shape
         commands = []
         for it in self._chunks:
-            ends = (it.box.start[0], it.box.stop[0])
-            first, stop = (min(lines, max(0, -((lattice.start[0] - end) // step))) for end in ends)
-            if first < stop:
-                line = lattice.start[0] + first * step - it.box.start[0]
-                start = lattice.start[-1], lattice.start[1] if rows else 0, line
-                shape = width, rows[0] if rows else 1, stop - first
+            part = lattice.lines_within(it.box)
+            lines, *rows, width = part.shape
+            if lines:
+                first = (part.start[0] - lattice.start[0]) // step
+                start = (
+                    part.start[-1],
+                    part.start[1] if rows else 0,
+                    part.start[0] - it.box.start[0],
+                )
+                shape = width, rows[0] if rows else 1, lines
                 buffers = {0: it.uniform, 1: it.cells[self._side], 2: adopted(buffer)}
                 buffers[3] = uniform([*start, step, *shape, first])
                 tasks = -(-width // 4) * shape[1] * shape[2]

@@ -28,10 +28,10 @@ def spread_shape(rule: Transition, grid: Grid) -> tuple[int, int]:
 def check(rule: Transition, grid: Grid, binding_bytes: int) -> int:
     """Raise if the rule cannot run, else give about how many bytes its buffers take."""
     rule = rule.compiled_as
-    shape, ranged = spread_shape(rule, grid), isinstance(rule, Ranged)
+    shape = spread_shape(rule, grid)
     taps = compile_taps(rule) if isinstance(rule, Ranged) else None
     size = 4 * math.prod(shape) * (len(taps.sums) if taps else 1)
-    if size > binding_bytes or (ranged and max(shape) > MOST_LOOP_TURNS):
+    if size > binding_bytes or (taps and max(shape) > MOST_LOOP_TURNS):
         raise OutOfRoom(str(grid), f"is too large for {rule} on this GPU; use the cpu engine")
     if taps and taps.bits > 32:
         raise CellwrightError(f"the sums of {rule} exceed a GPU's 32 bits; use the cpu engine")

@@ -113,17 +113,11 @@ def one_of(extensions: Iterable[str]) -> str:
 
 def _vox_colors(content: Content, look: Look) -> NDArray[np.uint8]:
     """A palette by distance gets as many shells as a model's colours allow."""
-    states = content.rule.states if content.rule else max(2, content.cells.top_state() + 1)
-    palette = palette_for(look.palette, "voxels")
+    states, palette = content.states, palette_for(look.palette, "voxels")
     table = palette.table(states).astype(float)
     shells = vox.MOST_COLORS // (states - 1) if palette.by_distance else 1
     tints = table[256 + ((np.arange(shells) + 0.5) * 256 / shells).astype(int)]
     return np.asarray(table[1:states, None] * tints / 255).round().astype(np.uint8)
-
-
-def check_rle(content: Content) -> None:
-    """Raise if RLE cannot hold the world."""
-    rle.check(content)
 
 
 def write_rle(content: Content, file: BinaryIO) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from cellwright.base import memory
-from cellwright.base.errors import CellwrightError, OutOfRoom, in_context
+from cellwright.base.errors import CellwrightError, OutOfRoom, in_context, path_text
 from cellwright.outputs.saving import temporaries
 
 PathName = str | os.PathLike[str]
@@ -123,11 +123,10 @@ def naming(
     path: PathName, kinds: tuple[type[Exception], ...] = (OSError, CellwrightError)
 ) -> Iterator[None]:
     """Turn errors of these kinds into messages that name `path`."""
-    if not isinstance(path, str | os.PathLike):
-        raise CellwrightError(f"expected the name of a file, not {type(path).__name__}")
+    name = path_text(path)
     try:
         yield
     except kinds as error:
         cause = getattr(error, "strerror", None) or error
         ours = error if isinstance(error, CellwrightError) else CellwrightError(cause)
-        raise in_context(f"cannot write {os.fspath(path)}", ours) from None
+        raise in_context(f"cannot write {name}", ours) from None

@@ -32,10 +32,6 @@ class Lookup(Transition):
         return aged(around.cells, np.isin(arrangement, living), self.states)
 
     @property
-    def ndim(self) -> int:
-        return 2
-
-    @property
     def fills_the_void(self) -> bool:
         return bool(self.fates & 1)
 

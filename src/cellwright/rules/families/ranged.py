@@ -49,10 +49,6 @@ class Ranged(Transition):
         return aged(cells, fates, self.states)
 
     @property
-    def ndim(self) -> int:
-        return 2
-
-    @property
     def reach(self) -> int:
         return len(self.weights) // 2
 
@@ -69,8 +65,7 @@ class Ranged(Transition):
         return self._includes(self.survival, self.values[1])
 
     def _includes(self, spans: Spans, value_of_all: int) -> bool:
-        total = value_of_all * int(self.weights.sum())
-        return any(low <= total <= high for low, high in spans)
+        return bool(within(value_of_all * self.weights.sum(), spans))
 
     def __str__(self) -> str:
         return self.name

@@ -36,10 +36,6 @@ class Table(Transition):
         return node.astype(np.uint8)
 
     @property
-    def ndim(self) -> int:
-        return 2
-
-    @property
     def nodes(self) -> NDArray[np.uint32]:
         return np.frombuffer(self.branches, "<u4").reshape(-1, self.states)
 

@@ -1,8 +1,7 @@
-"""What the sections of a .rule file share: numbered lines, and errors that name them."""
+"""What the sections of a .rule file share: numbered lines, settings and numbers."""
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from cellwright.base.errors import CellwrightError
@@ -35,14 +34,6 @@ def split(text: str, first_line: int) -> list[Section]:
         elif found and (line := line.strip()):
             found[-1].lines.append((number, line))
     return found
-
-
-@contextmanager
-def on_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except CellwrightError as error:
-        raise CellwrightError(f"line {number}: {error}") from None
 
 
 def whole_number(text: str, what: str, least: int, most: int) -> int:

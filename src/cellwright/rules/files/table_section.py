@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cellwright.base.box import Point
-from cellwright.base.errors import CellwrightError
+from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.rules.families.table import Table
 from cellwright.rules.files import levels, sections
 from cellwright.rules.files.diagrams import Choice, Diagrams
@@ -49,9 +49,9 @@ class Row:
 def read(section: Section, name: str) -> Table:
     table = TableText()
     for number, statement in section.statements():
-        with sections.on_line(number):
+        with errors_of(f"line {number}"):
             table.add(statement)
-    with sections.on_line(section.line):
+    with errors_of(f"line {section.line}"):
         return table.tree(name)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cellwright.base.errors import CellwrightError
+from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.rules.families.table import Table
 from cellwright.rules.files import levels, sections
 from cellwright.rules.files.sections import Section
@@ -26,14 +26,14 @@ def read(section: Section, name: str) -> Table:
     heights: list[int] = []
     nodes: list[list[int]] = []
     for number, statement in section.statements():
-        with sections.on_line(number):
+        with errors_of(f"line {number}"):
             if not nodes and (setting := sections.SETTING.fullmatch(statement)):
                 _set(settings, setting[1].lower(), setting[2])
             else:
                 height, *branches = _node(statement, settings, heights)
                 heights.append(height)
                 nodes.append(branches)
-    with sections.on_line(section.line):
+    with errors_of(f"line {section.line}"):
         _check_settings(settings)
         if len(nodes) != settings["num_nodes"]:
             raise CellwrightError(f"the tree has {len(nodes)} of its {settings['num_nodes']} nodes")

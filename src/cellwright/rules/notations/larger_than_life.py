@@ -6,7 +6,6 @@ import re
 from cellwright.base.errors import CellwrightError
 from cellwright.rules.families.ranged import Ranged, Spans
 from cellwright.rules.notations import counts, shapes
-from cellwright.rules.tilings import HEXAGONS, SQUARES, TRIANGLES
 
 START = re.compile(r"\s*R\s*[0-9]+\s*,", re.IGNORECASE)
 # Two digits for each weight at the longest range, and room for the rest.
@@ -54,15 +53,7 @@ def parse(text: str) -> Ranged | None:
     else:
         raise CellwrightError("with M0 or M1, S and B are one range each; for lists, leave M out")
     shape.weights.flags.writeable = False  # equal texts share one rule
-    return Ranged(
-        name,
-        shape.weights,
-        birth,
-        survival,
-        states,
-        shape.state_values,
-        {"L": TRIANGLES, "H": HEXAGONS}.get(shape.tiling, SQUARES),
-    )
+    return Ranged(name, shape.weights, birth, survival, states, shape.state_values, shape.tiling)
 
 
 def _spans(text: str, most: int) -> Spans:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.base.errors import CellwrightError
+from cellwright.rules.tilings import HEXAGONS, SQUARES, TRIANGLES, Tiling
 
 Weights = NDArray[np.int64]
 
@@ -28,7 +29,8 @@ MASKS: dict[str, Callable[[Weights, Weights, int], NDArray[np.bool_]]] = {
     "3": lambda y, x, r: ((y * x == 0) & (y + x < 0)) | ((y == x) & (x > 0)),
     "L": lambda y, x, r: (abs(y) <= r) & (abs(x) + abs(y) <= 2 * r + (y < 0)),
 }
-HEXAGONAL = ("H", "A", "3")
+# By the letter of a mask, or the one that ends a custom or weighted shape.
+TILINGS = {"": SQUARES, "L": TRIANGLES, **dict.fromkeys("HA3", HEXAGONS)}
 LONGEST_RANGE = 500
 SHORTER_RANGES = {"L": 250, "G": 50}
 
@@ -39,7 +41,7 @@ WEIGHTED = re.compile("W([0-9A-F]*)(?:,([0-9A-F]+))?([HL]?)")
 @dataclass(frozen=True)
 class Shape:
     weights: Weights  # a square, with the cell itself in the middle
-    tiling: str = ""  # H for hexagons, L for triangles
+    tiling: Tiling = SQUARES
     state_values: tuple[int, ...] = ()
 
 
@@ -51,17 +53,17 @@ def read(text: str, reach: int, counts_itself: bool) -> Shape:
     if found := WEIGHTED.fullmatch(text):
         # The middle weight is spelt out, so M has no say.
         state_values = tuple(int(digit, 16) for digit in found[2] or "")
-        return Shape(_weighted(found[1], reach), found[3], state_values)
+        return Shape(_weighted(found[1], reach), TILINGS[found[3]], state_values)
     middle = 2 * reach if letter == "L" else reach  # triangles are twice as dense along a row
     y = np.arange(-middle, middle + 1, dtype=np.int64)[:, None]
     if found := CUSTOM.fullmatch(text):
-        shape = Shape(_custom(found[1], reach), found[2])
+        shape = Shape(_custom(found[1], reach), TILINGS[found[2]])
     elif text == "G":
         shape = Shape((reach + 1 - abs(y)) * (reach + 1 - abs(y.T)))
     elif text in MASKS:
         weights = MASKS[text](y, y.T, reach).astype(np.int64)
         weights[middle, middle] = 0
-        shape = Shape(weights, "H" if text in HEXAGONAL else "L" if text == "L" else "")
+        shape = Shape(weights, TILINGS.get(text, SQUARES))
     else:
         raise CellwrightError(
             f"N is followed by one of {' '.join(MASKS)} G, or by @ or W and hexadecimal digits"
