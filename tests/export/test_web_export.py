@@ -41,7 +41,7 @@ def test_a_page_is_small_and_needs_nothing_else(page):
 )
 def test_an_infinite_world_gets_a_size(page, capsys, words, grid):
     assert main(["export", *words, "-o", str(page)]) == 0
-    assert grid in capsys.readouterr().err
+    assert grid in capsys.readouterr().err.splitlines()[1]
 
 
 @pytest.mark.parametrize(

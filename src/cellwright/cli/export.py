@@ -44,15 +44,15 @@ def export(
 
         _refuse(BOARD, pace=pace is not None, reseed=reseed)
         scene = Scene.of(source, **flags)
-        tell(web.export(scene, output, paused=paused, playground=playground))
+        report = web.export(scene, output, paused=paused, playground=playground)
     elif output.lower().endswith(BOARD):
         from cellwright.export import pico
 
         _refuse(PAGE, paused=paused, playground=playground)
         report = pico.export(Scene.of(source, **flags), output, pace=pace, reseed=reseed)
-        tell(*report.split("\n"))
     else:
         raise CellwrightError(f"cannot write {output}: the name must end in .html or .uf2")
+    tell(*report.split("\n"))
 
 
 def _refuse(extensions: tuple[str, ...], **given: bool) -> None:

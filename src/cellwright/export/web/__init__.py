@@ -6,6 +6,7 @@ joins that to the modules in `scripts/`, which interpret it.
 
 import os
 
+from cellwright.base.escaping import escaped
 from cellwright.export.web import page, poster, scenes
 from cellwright.export.web.archive import Archive
 from cellwright.export.web.fitting import fitted
@@ -36,7 +37,7 @@ def export(
         file.write(text)
 
     content = first.content
-    lines = [f"Wrote {os.fspath(path)} ({-(-len(text) // 1000):,} KB)."]
+    lines = [f"Wrote {escaped(os.fspath(path))} ({-(-len(text) // 1000):,} KB)."]
     if first.was_unbounded:
         lines.append(f"A page needs a bounded world, so it has {content.grid}; --size changes it.")
     if scene.is_soup and scene.seed is None:
