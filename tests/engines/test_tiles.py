@@ -116,7 +116,8 @@ def test_a_range_wider_than_a_vector():
     tiles, dense = (Simulation(worlds, name) for name in ("tiles", "cpu"))
     for simulation in (tiles, dense):
         simulation.advance(7)
-    assert (bounds := tiles.cells.bounds()) == dense.cells.bounds()
+    bounds = tiles.cells.bounds()
+    assert bounds == dense.cells.bounds()
     np.testing.assert_array_equal(tiles.cells.read(bounds), dense.cells.read(bounds))
 
 

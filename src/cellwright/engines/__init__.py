@@ -12,7 +12,8 @@ from cellwright.base.grid import Grid
 from cellwright.cells.content import Content
 from cellwright.engines.base import Builder, Engine, Limits
 from cellwright.engines.unbounded import growing, hashlife, tiles
-from cellwright.engines.unbounded.choice import Candidate, ChoosingEngine
+from cellwright.engines.unbounded.choice import Candidate, ChoosingEngine, ranked
+from cellwright.engines.unbounded.survey import Survey
 from cellwright.rules.transition import Transition
 
 ENGINES = {
@@ -57,12 +58,21 @@ def start(content: Content, name: str, limits: Limits) -> Engine:
     return engine
 
 
+def first_choice(content: Content) -> str:
+    """The engine that `auto` would start on, unless that is a GPU. Asking compiles nothing."""
+    rule, cells = content.rule_or_default(), content.cells
+    if len(candidates := _candidates(rule, content.grid)) < 2:
+        return "reference" if compiler.refusal(rule, "cpu") else "cpu"
+    survey = Survey.of(cells, content.grid.frame(cells.box))
+    return ranked({it: it.cost(rule, survey) for it in candidates})[0].name
+
+
 def _candidates(rule: Transition, grid: Grid) -> list[Candidate]:
     if grid.bounded and grid.box.volume < LEAST_CELLS_TO_CHOOSE:
         return []
     able = (name for name, module in SPARSE.items() if not module.refusal(rule, grid))
-    dense = Candidate(functools.partial(_dense, _fastest_dense), growing.cost)
-    return [dense, *(Candidate(_builder(name), SPARSE[name].cost) for name in able)]
+    dense = Candidate("cpu", functools.partial(_dense, _fastest_dense), growing.cost)
+    return [dense, *(Candidate(name, _builder(name), SPARSE[name].cost) for name in able)]
 
 
 def _dense(build: Builder, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> Engine:

@@ -70,7 +70,8 @@ class Simulation:
         """The engine in use, or the one that would be."""
         if self._engine is not None:
             return self._engine.name
-        return "cpu" if self.requested_engine == "auto" else self.requested_engine.split(":")[0]
+        name = self.requested_engine.split(":")[0]
+        return engines.first_choice(self._content) if name == "auto" else name
 
     def engine(self) -> Engine:
         """Start the engine if need be. This is where a job that it cannot do is refused."""

@@ -9,7 +9,7 @@ next trial waits until that loss is a small share of the run.
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from cellwright.base.anchor import Anchor
@@ -24,19 +24,35 @@ from cellwright.rules.transition import Transition
 
 # Times are the calling thread's processor seconds, so a busy machine chooses as an idle one does.
 FIRST_HORIZON = 200  # the generations that a world is assumed to be built for
-FIRST_LOOK, WORK_PER_LOOK = 0.01, 30  # seconds; and how many times a look's cost lies between two
-WORTHWHILE_SHARE = 0.75  # of the present cost, which another engine must be below
-LEAST_ALLOWANCE, ALLOWANCE_SHARE = 0.1, 0.3  # seconds; and of the run's time so far
+FIRST_LOOK, WORK_PER_LOOK = 0.004, 25  # seconds; and how many times a look's cost lies between two
+WORTHWHILE_SHARE = 0.7  # of the present cost, which another engine must be below
+LEAST_TIMED = 5e-4  # a shorter burst says more about Python than about the engine
+# A trial is allowed this share of what is at stake, but no more than the first sum of seconds
+# and the second share of the run so far.
+STAKE_SHARE, FIRST_ALLOWANCE, ALLOWANCE_SHARE = 0.25, 0.1, 0.3
+LEAST_ALLOWANCE = 0.01
 # A pattern may turn hard, so credit beyond this, and beyond a few more jumps' earnings, is lost.
 MOST_SAVINGS, JUMPS_SAVED = 10.0, 4
-CHAOS_FACTOR = 4  # a chaotic pattern's trial waits until this many times its cost is at stake
-PATIENCE = 3  # after a failed trial, the next waits for this many times the loss
+# A trial waits until so many times its cost is at stake, for a regular and a chaotic pattern.
+STAKE_FACTORS = (2, 8)
+PATIENCE = 4  # after a failed trial, the next waits for this many times the loss
 LEAST_JUMP = 64  # shorter steps leave nothing to skip
 
 
 class Candidate(NamedTuple):
+    name: str
     build: Builder
-    cost: Callable[[Transition, Limits, Survey], Cost]
+    cost: Callable[[Transition, Survey], Cost]
+
+
+def ranked(costs: Mapping[Candidate, Cost]) -> list[Candidate]:
+    """The best to start a world on comes first."""
+
+    def total(candidate: Candidate) -> float:
+        generation, moving, loading = costs[candidate]
+        return moving + loading + (FIRST_HORIZON * generation if generation else FIRST_ALLOWANCE)
+
+    return sorted(costs, key=total)
 
 
 class ChoosingEngine(Forwarding):
@@ -51,12 +67,16 @@ class ChoosingEngine(Forwarding):
         """At least one candidate can foresee its cost."""
         super().__init__(rule, grid, limits, anchor)
         self._candidates, self._loaded, self._surveyor = candidates, set[Candidate](), Surveyor()
-        self._seconds = self._next_trial = self._credit = self._allowance = 0.0
-        self._next_look, self._unclocked = FIRST_LOOK, 0
+        self._seconds = 0.0  # spent outside trials
+        self._next_look, self._next_trial = FIRST_LOOK, 0.0  # by that clock
+        self._untimed = 0  # generations that have yet to be added to it
+        self._credit = self._allowance = 0.0
+        self._slowness = 1.0  # of this machine and pattern, against what the engine foresaw
+        self._growth = 0.0  # in the seconds of a generation, for each generation
 
     def load(self, cells: Cells) -> None:
-        self._weigh(Survey.of(cells, self.grid.frame(cells.box)))
-        self._move(self._best_start(), cells, self.anchor.generation)
+        self._weigh(Survey.of(cells, self.grid.frame(cells.box)), self.anchor.generation)
+        self._move(ranked(self._costs)[0], cells, self.anchor.generation)
 
     def as_stored(self) -> Cells:
         return self.inner.as_stored()
@@ -65,32 +85,40 @@ class ChoosingEngine(Forwarding):
         return self.inner.snapshot()
 
     def paste_whole(self, cells: Cells, blank: Box | None) -> bool:
+        self._note_edit()
         return self.inner.paste_whole(cells, blank)
 
+    def _note_edit(self) -> None:
+        """What is pasted may be unlike the rest, and chaotic however regular that has been."""
+        self._next_look = min(self._next_look, self._seconds + FIRST_LOOK)
+        self._credit = min(self._credit, self._allowance + MOST_SAVINGS)
+
     def make_room(self, box: Box) -> None:
-        if not self._on_trial and not self.box.contains(box):
-            self._weigh(Survey.of(self.inner, box.union(self.bounds())))
-            if (best := self._best_start()) != self._present and self._repays(best, FIRST_HORIZON):
+        # An engine that counts its busy cells does not pay for empty room.
+        if not (self._on_trial or self.busy_cells() is not None or self.box.contains(box)):
+            self._weigh(Survey.of(self.inner, box.union(self.bounds())), self.generation)
+            if (best := ranked(self._costs)[0]) != self._present:
                 self._try(best)
         self.inner.make_room(box)
-        # What is pasted may be chaotic, however regular the rest has been.
-        self._credit = min(self._credit, self._allowance + MOST_SAVINGS)
 
     def prepare(self, outlook: Outlook) -> int:
         if self._on_trial:
             self._judge_trial(outlook)
         else:
-            self._seconds += self._unclocked * self._rate(self._present)
-            self._unclocked = 0
+            self._seconds += self._untimed * self._rate(self._present)
+            self._untimed = 0
             if self._seconds >= self._next_look and not self._review(outlook):
                 outlook = outlook._replace(burst=1)
             self._consider_trials(outlook)
+        if not self._on_trial:  # stop in time for the next look
+            ahead = max(FIRST_LOOK, self._next_look - self._seconds) / self._best_rate
+            outlook = outlook._replace(burst=min(outlook.burst, max(LEAST_JUMP, int(2 * ahead))))
         began = time.thread_time()
         try:
             prepared = self.inner.prepare(outlook)
         except OutOfRoom:
-            self._weigh(self._surveyor.look(self.inner))
-            others = (it for it in self._ranked() if it != self._present)
+            self._weigh(self._surveyor.look(self.inner), self.generation)
+            others = (it for it in ranked(self._costs) if it != self._present)
             if self._on_trial or not any(map(self._try, others)):
                 raise
             return 0
@@ -98,61 +126,55 @@ class ChoosingEngine(Forwarding):
         return prepared
 
     def advance(self, generations: int, counts: Counts | None = None) -> None:
-        began = time.thread_time()
+        began, clock, start = time.thread_time(), time.perf_counter(), self.generation
         self.inner.advance(generations, counts)
-        self._charge(time.thread_time() - began)
+        self._charge(seconds := time.thread_time() - began)
+        waited, done = time.perf_counter() - clock, min(LARGEST, self.generation - start)
         if self._on_trial:
-            earned = min(generations, 2**60) * self._best_rate
+            earned = done * self._best_rate
             most = self._allowance + MOST_SAVINGS + JUMPS_SAVED * earned
             self._credit = min(most, self._credit + earned)
+        elif waited > LEAST_TIMED and done:
+            # A GPU's time is not the calling thread's, so there it is the wait that counts.
+            self._timed = (waited if self.name == "gpu" else seconds) / done
+            self._seconds += (waited - seconds) * (self.name == "gpu")
 
     def advance_atomically(self, generations: int) -> int:
         # Reading the clock would cost more than these generations do.
-        unclocked = min(LARGEST, self._unclocked + generations) * self._rate(self._present)
-        if unclocked > self._next_look - self._seconds:
+        untimed = min(LARGEST, self._untimed + generations) * self._rate(self._present)
+        if untimed > self._next_look - self._seconds:
             return 0
-        self._unclocked += (done := self.inner.advance_atomically(generations))
+        self._untimed += (done := self.inner.advance_atomically(generations))
         return done
 
-    def _weigh(self, survey: Survey) -> None:
-        self._survey = survey
-        self._costs = {it: it.cost(self.rule, self.limits, survey) for it in self._candidates}
-        self._best_rate = min(map(self._rate, self._candidates))
+    def _weigh(self, survey: Survey, generation: int) -> None:
+        self._survey, self._weighed_at = survey, generation
+        costs = {it: it.cost(self.rule, survey) for it in self._candidates}
+        self._costs = {
+            it: cost._replace(loading=0) if it in self._loaded else cost
+            for it, cost in costs.items()
+        }
+        self._best_rate = self._slowness * min(map(self._rate, self._candidates))
 
     def _rate(self, candidate: Candidate) -> float:
         """The seconds of a generation, at worst."""
         return self._costs[candidate].generation or math.inf
 
+    def _entry(self, candidate: Candidate) -> float:
+        return self._costs[candidate].moving + self._costs[candidate].loading
+
     @property
     def _on_trial(self) -> bool:
         return self._costs[self._present].generation is None
-
-    def _entry(self, candidate: Candidate) -> float:
-        """The cost of getting the world onto an engine."""
-        cost = self._costs[candidate]
-        return cost.moving + cost.loading * (candidate not in self._loaded)
-
-    def _ranked(self) -> list[Candidate]:
-        def total(candidate: Candidate) -> float:
-            rate = self._costs[candidate].generation
-            return self._entry(candidate) + (FIRST_HORIZON * rate if rate else LEAST_ALLOWANCE)
-
-        return sorted(self._candidates, key=total)
-
-    def _best_start(self) -> Candidate:
-        return self._ranked()[0]
-
-    def _repays(self, candidate: Candidate, generations: int) -> bool:
-        present, rate = self._rate(self._present), self._costs[candidate].generation or 0
-        saving = (WORTHWHILE_SHARE * present - rate) * min(generations, LARGEST)
-        return saving > self._entry(candidate)
 
     def _move(self, candidate: Candidate, cells: Cells, generation: int) -> None:
         inner = candidate.build(self.rule, self.grid, self.limits, self.anchor.at(generation))
         inner.load(cells)
         self.inner, self._present, self._moved_at = inner, candidate, generation
         self._loaded.add(candidate)
-        self._credit = self._allowance = LEAST_ALLOWANCE + ALLOWANCE_SHARE * self._seconds
+        self._costs[candidate] = self._costs[candidate]._replace(loading=0)
+        self._credit = self._allowance = FIRST_ALLOWANCE + ALLOWANCE_SHARE * self._seconds
+        self._timed = 0.0  # the seconds of a generation, once there has been a burst to time
 
     def _try(self, candidate: Candidate) -> bool:
         try:
@@ -172,38 +194,48 @@ class ChoosingEngine(Forwarding):
         """Look at the pattern and move if that pays. False if that must wait a generation."""
         if not self._surveyor.can_compare(self.generation):
             return False
-        began = time.thread_time()
-        self._weigh(self._surveyor.look(self.inner))
-        wait = max(FIRST_LOOK, WORK_PER_LOOK * (time.thread_time() - began))
-        self._next_look = self._seconds + wait
+        began, since, before = time.thread_time(), self._weighed_at, self._rate(self._present)
+        self._weigh(self._surveyor.look(self.inner), self.generation)
+        wait = WORK_PER_LOOK * (time.thread_time() - began)
+        self._next_look = self._seconds + max(FIRST_LOOK, min(wait, self._seconds + wait / 8))
+        present, best = self._rate(self._present), min(self._candidates, key=self._rate)
+        self._growth = max(0, present - before) / min(LARGEST, max(1, self.generation - since))
+        if self._timed:
+            self._slowness = self._timed / present
+            self._best_rate = self._slowness * self._rate(best)
+            present = min(present, 2 * self.limits.threads * self._timed)
         # A loop of short steps shows no future, but will probably go on for as long as it has.
-        horizon = outlook.generations + self.generation - self._moved_at
-        best = min(self._candidates, key=self._rate)
-        if best != self._present and self._repays(best, horizon):
+        horizon = min(LARGEST, outlook.generations + self.generation - self._moved_at)
+        if (WORTHWHILE_SHARE * present - self._rate(best)) * horizon > self._entry(best):
             self._try(best)
         return True
 
     def _consider_trials(self, outlook: Outlook) -> None:
         if outlook.counting or outlook.generations < LEAST_JUMP or self._seconds < self._next_trial:
             return
-        ahead = min(outlook.generations, LARGEST) * self._best_rate
-        stake = ahead + self._seconds - self._next_trial
+        if self.busy_cells() == 0:  # nothing can beat a world that is asleep
+            return
+        left = min(outlook.generations, LARGEST)
+        # Growth may stop at any time, so it cannot raise the stake far beyond the time so far.
+        growing = min(self._growth * left * left / 2, 20 * self._seconds)
+        stake = left * self._best_rate + growing + self._seconds - self._next_trial
         for candidate, cost in self._costs.items():
-            price = (LEAST_ALLOWANCE + self._entry(candidate)) * CHAOS_FACTOR**self._survey.chaotic
+            price = (LEAST_ALLOWANCE + self._entry(candidate)) * STAKE_FACTORS[self._survey.chaotic]
             if cost.generation is None and stake > price and self._try(candidate):
+                self._credit = self._allowance = min(self._allowance, STAKE_SHARE * stake)
                 return
 
     def _judge_trial(self, outlook: Outlook) -> None:
-        if outlook.counting:  # what long jumps have earned is no guide to single generations
-            self._credit = min(self._credit, self._allowance)
+        if outlook.counting or outlook.generations < LEAST_JUMP:
+            self._credit = min(self._credit, self._allowance)  # long jumps are no guide to these
         if self._credit >= 0:
             return
         # The pattern may have grown, so that the trial deserved to earn more.
         before, old = self._best_rate, self._survey
         new = Survey.of(self.inner, self.bounds() or self.grid.box)
         busy = old.busy_cells * (new.population + 1) / (old.population + 1)
-        self._weigh(new._replace(busy_cells=min(busy, new.box_cells), chaotic=old.chaotic))
-        best = next(it for it in self._ranked() if self._costs[it].generation)
+        self._weigh(new._replace(busy_cells=min(busy, new.box_cells)), self.generation)
+        best = next(it for it in ranked(self._costs) if self._costs[it].generation)
         round_trip = 2 * self._costs[best].moving
         if self._best_rate > 1.5 * before:
             self._credit = self._allowance = 1.5 * self._allowance

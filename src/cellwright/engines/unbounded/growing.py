@@ -12,10 +12,11 @@ from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.dense import Dense
 from cellwright.cells.packed import Packed
+from cellwright.compiler.families import Method
 from cellwright.engines.base import Builder, Counts, Limits, Outlook
 from cellwright.engines.forwarding import Forwarding
 from cellwright.engines.unbounded.relative import RelativeEngine
-from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey
+from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey, circuit_weight
 from cellwright.rules.transition import Transition
 
 # Room left on each side at a rebuild: a share of the pattern's extent, so that copying is
@@ -27,16 +28,24 @@ SHRINK_RATIO = 3
 # Widths are rounded up to a multiple of this: those cells cost nothing, and one kernel serves.
 WIDTH_UNIT = {2: 512, 3: 32}
 BYTES_WIDTH_UNIT = 32  # for rules that take a byte a cell
-# Seconds, for rules that are circuits and for the others.
-STEPPING_A_CELL = {True: 6e-12, False: 4e-10}
-COMPILING = 0.15
+# Seconds for each cell of the box. A table's kernel skips empty space, and the second is for each
+# cell near a live one.
+STEPPING_A_CELL = {Method.CIRCUIT: 6e-12, Method.TAPS: 3e-10, Method.TREE: 2e-10}
+WALKING_A_TREE = 3e-9
+COMPILING = 0.12
 
 
-def cost(rule: Transition, limits: Limits, survey: Survey) -> Cost:
+def cost(rule: Transition, survey: Survey) -> Cost:
     """A dense engine pays for every cell of its box, whatever the cell does."""
-    cells = max(2**16, survey.box_cells)
-    each = STEPPING_A_CELL[compiler.has_circuit(rule)]
-    return Cost(each * cells, COPYING_A_CELL * cells, COMPILING)
+    method = compiler.method_of(rule)
+    assert method is not None
+    side = survey.box_cells ** (1 / rule.ndim)
+    cells = (side + 2 * max(LEAST_MARGIN[rule.ndim], side / EXTENTS_PER_MARGIN)) ** rule.ndim
+    if method is Method.CIRCUIT:
+        cells = max(cells, WIDTH_UNIT[2] * LEAST_MARGIN[2] * 2) * circuit_weight(rule)
+    walked = min(survey.box_cells, 4 * survey.population) if method is Method.TREE else 0
+    generation = STEPPING_A_CELL[method] * cells + WALKING_A_TREE * walked
+    return Cost(generation, COPYING_A_CELL * survey.box_cells, COMPILING)
 
 
 class GrowingEngine(Forwarding):

@@ -11,6 +11,7 @@ from cellwright.cells.base import Cells, Moved, States
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.soup import Soup
 from cellwright.engines.base import Engine
+from cellwright.rules.transition import Transition
 
 PATCHES = 12
 PATCH_SHAPES = {2: (64, 64), 3: (16, 16, 32)}
@@ -48,6 +49,11 @@ class Cost(NamedTuple):
     generation: float | None  # None if only a trial can tell
     moving: float  # to copy the pattern in or out
     loading: float  # to compile or import what the engine needs, the first time
+
+
+def circuit_weight(rule: Transition) -> float:
+    """About how many times as much a cell costs under a rule with a circuit as under Life."""
+    return (rule.ndim - 1) * (1 + (rule.states - 2).bit_length() / 2)
 
 
 class Surveyor:

@@ -4,7 +4,6 @@ import sys
 
 from cellwright import compiler
 from cellwright.base.grid import Grid
-from cellwright.engines.base import Limits
 from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey
 from cellwright.rules.transition import Transition
 
@@ -25,7 +24,7 @@ def refusal(rule: Transition, grid: Grid) -> str:
     return f"hashlife cannot run {obstacle}; use the cpu engine"
 
 
-def cost(rule: Transition, limits: Limits, survey: Survey) -> Cost:
+def cost(rule: Transition, survey: Survey) -> Cost:
     copied = min(survey.box_cells, CELLS_COPIED_PER_LIVE_CELL * survey.population)
     loading = 0.1 if f"{__name__}.engine" in sys.modules else LOADING_SECONDS
     return Cost(None, 0 if survey.is_tree else COPYING_A_CELL * copied, loading)

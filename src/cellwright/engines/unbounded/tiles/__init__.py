@@ -5,14 +5,13 @@ from cellwright.base.grid import Grid
 from cellwright.cells.tiled.formats import ByteTiles, PlaneTiles, TileFormat
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.compiler.families import Method
-from cellwright.engines.base import Limits
-from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey
+from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey, circuit_weight
 from cellwright.rules.transition import Transition
 
 # Beyond this range, the lists that join a torus's edges would take hundreds of megabytes.
 MOST_REACH_ON_A_TORUS = 64
 # Seconds for each cell of a tile that is awake, and for a generation.
-STEPPING_A_CELL = {Method.CIRCUIT: 1.6e-11, Method.TAPS: 9e-10, Method.TREE: 4e-10}
+STEPPING_A_CELL = {Method.CIRCUIT: 2.2e-11, Method.TAPS: 8e-10, Method.TREE: 9e-10}
 A_GENERATION, COMPILING = 3e-8, 0.1
 
 
@@ -44,9 +43,10 @@ def refusal(rule: Transition, grid: Grid) -> str:
     return f"tiles cannot run {obstacle}; use the cpu engine"
 
 
-def cost(rule: Transition, limits: Limits, survey: Survey) -> Cost:
+def cost(rule: Transition, survey: Survey) -> Cost:
     method = compiler.method_of(rule)
     assert method is not None
+    weight = circuit_weight(rule) if method is Method.CIRCUIT else 1
     kept = min(survey.box_cells, tile_format(rule).cells // 16 * survey.population)
-    generation = A_GENERATION + STEPPING_A_CELL[method] * survey.busy_cells
+    generation = A_GENERATION + STEPPING_A_CELL[method] * weight * survey.busy_cells
     return Cost(generation, COPYING_A_CELL * kept, COMPILING)

@@ -103,20 +103,21 @@ def emit_ranged(
     rows = Rows(code, geometry, before, after, code.value(0), code.value(side), code.value(0))
     ranges.emit_step(rule, machine.vector_bits, rows)
 
-    anything, north, south, west, east = found = [code.variable(0) for _ in range(5)]
-    with code.loop(0, side) as y, code.loop(0, side, CHUNK) as x:
-        new, address = (after + y * pitch + x).load(chunk) ^ background(1), target + y * side + x
-        changes = lanes_set(address.load(chunk) ^ new)
-        address.store(new)
+    found = [code.variable(0) for _ in range(5)]  # anywhere, and in the north, south, west and east
+    with code.loop(0, side) as line, code.loop(0, side, CHUNK) as left:
+        new = (after + line * pitch + left).load(chunk) ^ background(1)
+        changes = lanes_set((target + line * side + left).load(chunk) ^ new)
+        (target + line * side + left).store(new)
         # For a range beyond a chunk, any change in the chunks that it reaches counts.
-        few = min(reach, CHUNK)
-        for variable, near, bits in (
-            (anything, y >= 0, changes),
-            (north, y < reach, changes),
-            (south, y >= side - reach, changes),
-            (west, x < reach, changes << CHUNK - few),
-            (east, x > side - reach - CHUNK, changes >> CHUNK - few),
-        ):
-            variable.set(variable.get() | near.choose(bits, 0))
+        beyond = CHUNK - min(reach, CHUNK)
+        seen = [
+            changes,
+            (line < reach).choose(changes, 0),
+            (line >= side - reach).choose(changes, 0),
+            (left < reach).choose(changes << beyond, 0),
+            (left > side - reach - CHUNK).choose(changes >> beyond, 0),
+        ]
+        for variable, bits in zip(found, seen, strict=True):
+            variable.set(variable.get() | bits)
     changed, *faces = (it.get().differs(0) for it in found)
     return directions_of(changed, [(faces[0], faces[1]), (faces[2], faces[3])])

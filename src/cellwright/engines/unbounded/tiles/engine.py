@@ -52,7 +52,8 @@ class TilesEngine(Showing):
         self._format, method = tile_format(rule), compiler.method_of(rule)
         sides = sides_of(grid, self._format.shape, rule.reach)
         self._origin = tuple(-side.start for side in sides)
-        hint_bytes, self._scratch_bytes, self._table = 0, 0, np.zeros(0)
+        hint_bytes = self._scratch_bytes = 0
+        self._table: NDArray[Any] = np.zeros(0)
         if method is Method.TREE:
             hint_bytes, self._table = byte_steps.HINT_BYTES, trees.table(form)
             self._scratch_bytes = byte_steps.TABLE_SCRATCH_BYTES
@@ -80,7 +81,8 @@ class TilesEngine(Showing):
         axes = tuple(Axis((0,), (extent,)) if extent else Axis() for extent in extents)
         # They are replaced together, so that an interruption cannot part them.
         self._held = Pool(layout, self._kernel, state, 0), axes
-        self._next_sweep, self._room = 0, None
+        self._next_sweep = 0
+        self._room: Box | None = None  # what the box must take in, for a paste
         self._view: tuple[int, Tiled] | None = None
 
     @property

@@ -125,7 +125,7 @@ class _Writer:
         return code
 
     def _emit_share(self) -> Code:
-        """`share(state, thread, scratch)` steps what it can claim, and says whether that was any."""
+        """`share(state, thread, scratch)` steps the tiles that it can claim, and says how many."""
         code, state, _ = self._function("share", 2)
         address, thread, scratch = code.parameters
         threads, done, growth = state.threads.load(), code.variable(0), code.variable(0)
