@@ -11,12 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from cellwright.base import forks
 from cellwright.base.errors import CellwrightError, whole_number, whole_numbers
 from cellwright.base.grid import Grid
-from cellwright.base.memory import require
 from cellwright.base.pickles import Stored
 from cellwright.cells.content import Content
 from cellwright.cells.dense import checked_copy
 from cellwright.cells.placement import place
-from cellwright.engines.base import Counts
+from cellwright.engines import recording
 from cellwright.engines.simulation import Simulation
 from cellwright.outputs import saving
 from cellwright.pattern import Pattern
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+Part = tuple[Sequence[int], Sequence[int]]  # a position and a shape
 
 
 def _in_turn(method: Method) -> Method:
@@ -47,10 +47,10 @@ class World(Stored):
 
     `source` is a Pattern, or an array, which is copied and whose edges wrap. `rule`, `shape` and
     `boundary` (`"wrap"`, `"dead"` or `"infinite"`) override the source's. `engine` is `"auto"`,
-    `"reference"`, `"cpu"`, `"gpu"`, `"hashlife"` or, under `mpiexec`, `"mpi"`, `"mpi:cpu"` or
-    `"mpi:gpu"`. `threads` defaults to every core that the process may use, and `memory`, the bytes
-    that HashLife may keep, to 40% of what is free. None of the three changes a result. Shapes and
-    positions are in NumPy's axis order.
+    `"reference"`, `"cpu"`, `"gpu"`, `"tiles"`, `"hashlife"` or, under `mpiexec`, `"mpi"`,
+    `"mpi:cpu"` or `"mpi:gpu"`. `threads` defaults to every core that the process may use, and
+    `memory`, the bytes that HashLife may keep, to 40% of what is free. None of the three changes a
+    result. Shapes and positions are in NumPy's axis order.
 
     Calls from several threads take turns. `generation` can be watched without waiting.
     """
@@ -122,39 +122,51 @@ class World(Stored):
         """The engine's name. For `"auto"`, it is the one chosen."""
         return self._simulation.engine_name
 
-    @_in_turn
     def step(self, generations: int = 1) -> None:
         """Advance. After Ctrl-C, the cells are those of `generation`."""
-        self._simulation.advance(whole_number(generations, "generations", least=0))
+        if type(generations) is not int or not 0 <= generations < 2**63:
+            generations = whole_number(generations, "generations", least=0)
+        with self._turns.lock:  # `_in_turn` would take longer than a small world's generation
+            self._simulation.advance(generations)
 
     @_in_turn
-    def populations(self, generations: int) -> NDArray[np.int64]:
-        """Advance, and return the population before the first generation and after each."""
+    def populations(self, generations: int, by_state: bool = False) -> NDArray[np.int64]:
+        """Advance, and return the population before the first generation and after each.
+
+        With `by_state` it is `[t, state]`. Column 0 is the dead cells, or 0 on an unbounded grid.
+        """
         generations = whole_number(generations, "generations", least=0)
-        require(16 * generations, f"a list of {generations} populations")
-        if generations:
-            self._simulation.engine()  # counts faster than the source does
-        if (population := self.population) >= 2**63:
-            raise CellwrightError("the population is too large for a list of 64-bit counts")
-        parts = [np.array([population], np.int64)]
-
-        def keep(_: int, counts: Counts | None) -> None:
-            assert counts is not None
-            parts.append(counts)
-
-        self._simulation.advance(generations, keep, count=True)
-        return np.concatenate(parts)
+        if not isinstance(by_state, bool | np.bool_):
+            raise CellwrightError(f"by_state is True or False, not {by_state!r}")
+        count = recording.populations_by_state if by_state else recording.populations
+        return count(self._simulation, generations)
 
     @_in_turn
-    def to_numpy(self, box: tuple[Sequence[int], Sequence[int]] | None = None) -> NDArray[np.uint8]:
+    def record(
+        self, generations: int, every: int = 1, box: Part | None = None
+    ) -> NDArray[np.uint8]:
+        """Advance, and return the cells before the first generation and after each `every`.
+
+        The array is `[t, y, x]` or `[t, z, y, x]`, with `generations // every + 1` frames. `box` is
+        a position and a shape, as for `to_numpy`, and an unbounded world needs one. A recording
+        that memory cannot hold is refused before the first step.
+        """
+        return recording.frames(
+            self._simulation,
+            whole_number(generations, "generations", least=0),
+            whole_number(every, "every", least=1),
+            None if box is None else self._simulation.grid.part(box),
+        )
+
+    def to_numpy(self, box: Part | None = None) -> NDArray[np.uint8]:
         """A copy of the grid, or of an infinite world's bounding box.
 
         `box` is a position and a shape, to read those cells instead.
         """
         simulation = self._simulation
-        return simulation.cells.read(
-            simulation.frame() if box is None else simulation.grid.part(box)
-        )
+        with self._turns.lock:  # as in `step`
+            part = simulation.frame() if box is None else simulation.grid.part(box)
+            return simulation.cells.read(part)
 
     @_in_turn
     def paste(

@@ -68,6 +68,7 @@ def assert_boxes_go_in_and_out(shape, states, boxes=8):
         )
         cells[box.within(engine.box)] = part = random.integers(0, states, box.shape, np.uint8)
         engine.write(box, part)
+    assert engine.state_counts(states) == np.bincount(cells.ravel(), minlength=states)[1:].tolist()
     expected = cw.World(cells, rule, engine="reference")
     for each in (world, expected):
         each.step(3)

@@ -12,6 +12,8 @@ from cellwright.base.box import PIECE_CELLS, Box, Lattice, Point, add, negate, s
 from cellwright.base.pickles import Stored
 
 States = NDArray[np.uint8]
+# Up to here, a pass for each state is quicker than `np.bincount`, which widens every cell.
+MOST_STATES_COMPARED = 24
 
 
 class Cells(Stored, ABC):
@@ -69,6 +71,13 @@ class Cells(Stored, ABC):
     def population(self) -> int:
         return sum(int(np.count_nonzero(states)) for _, states in self.pieces())
 
+    def state_counts(self, states: int) -> list[int]:
+        """How many cells are in each of the states from 1 to `states - 1`."""
+        total = np.zeros(states - 1, np.int64)
+        for _, piece in self.pieces():
+            total += counts_in(piece, states)
+        return list(total.tolist())
+
     def top_state(self) -> int:
         return max((int(states.max()) for _, states in self.pieces()), default=0)
 
@@ -111,6 +120,9 @@ class Moved(Cells):
     def population(self) -> int:
         return self.source.population()
 
+    def state_counts(self, states: int) -> list[int]:
+        return self.source.state_counts(states)
+
     def top_state(self) -> int:
         return self.source.top_state()
 
@@ -127,6 +139,13 @@ def require_array(box: Box) -> None:
     if box.volume > memory.ALWAYS_GRANTED:
         advice = "ask for a part with to_numpy(box=...), or save it as .npz or .mc"
         memory.require(box.volume, f"an array of {size_text(box.shape)} cells", advice)
+
+
+def counts_in(array: States, states: int) -> NDArray[np.int64]:
+    """How many entries are in each of the states from 1 to `states - 1`."""
+    if states <= MOST_STATES_COMPARED:
+        return np.array([np.count_nonzero(array == state) for state in range(1, states)])
+    return np.bincount(array.ravel(), minlength=states)[1:]
 
 
 def occupied_box(array: NDArray[np.generic]) -> Box | None:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cellwright.base import memory
-from cellwright.base.box import Box, size_text
+from cellwright.base.box import PIECE_CELLS, Box, size_text
 from cellwright.cells.base import Cells, States
 
 
@@ -20,14 +20,14 @@ class Packed(Cells):
         """The cells of `source` that lie in `box`, none of which is `states` or more."""
         shape = ((states - 1).bit_length(), *box.shape[:-1], -(-box.shape[-1] // 8))
         memory.require(math.prod(shape), f"a copy of {size_text(box.shape)} cells")
-        planes = np.zeros(shape, np.uint8)
+        planes = np.empty(shape, np.uint8)
+        if 0 < box.volume <= PIECE_CELLS:  # cutting it up would take longer than a small copy
+            _pack(source.read(box), planes)
+            return cls(planes, box)
         for piece in box.pieces():
             *rows, columns = piece.within(box)
-            where = (*rows, slice(columns.start // 8, -(-columns.stop // 8)))
-            values = source.read(piece)
-            for bit, plane in enumerate(planes):
-                bits = values if len(planes) == 1 else values & (1 << bit)
-                plane[where] = np.packbits(bits, axis=-1, bitorder="little")
+            where = (slice(None), *rows, slice(columns.start // 8, -(-columns.stop // 8)))
+            _pack(source.read(piece), planes[where])
         return cls(planes, box)
 
     def read_inside(self, box: Box) -> States:
@@ -46,3 +46,13 @@ class Packed(Cells):
         whole = Box.at_origin(self.planes.shape[1:])
         parts = (self.planes[(slice(None), *piece.within(whole))] for piece in whole.pieces())
         return sum(int(np.bitwise_count(np.bitwise_or.reduce(part)).sum()) for part in parts)
+
+
+def _pack(states: States, planes: States) -> None:
+    if states.shape[-1] % 8 == 0:  # NumPy pays for each row, so make them one
+        states = states.reshape(-1)
+    bits = states if len(planes) == 1 else np.empty_like(states)
+    for number, plane in enumerate(planes):
+        if bits is not states:
+            np.bitwise_and(states, 1 << number, out=bits)
+        plane[...] = np.packbits(bits, axis=-1, bitorder="little").reshape(plane.shape)

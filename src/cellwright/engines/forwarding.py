@@ -44,6 +44,9 @@ class Showing(Engine):
     def population(self) -> int:
         return self.shown.population()
 
+    def state_counts(self, states: int) -> list[int]:
+        return self.shown.state_counts(states)
+
     def top_state(self) -> int:
         return self.shown.top_state()
 

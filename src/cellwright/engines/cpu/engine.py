@@ -1,5 +1,7 @@
 """The `cpu` engine for circuits: folded bit planes, and boxes going in and out of them."""
 
+import functools
+
 import numpy as np
 
 from cellwright import compiler
@@ -18,6 +20,7 @@ from cellwright.engines.cpu.geometry import Geometry, mask_table, setting_table
 from cellwright.engines.cpu.kernel import Recipe, kernel_for
 from cellwright.engines.cpu.layout import layout_for
 from cellwright.engines.cpu.plan import BYTES_WORTH_A_THREAD, MOST_DEPTH, PAGE, Plan, plan
+from cellwright.engines.cpu.tally import Tally
 from cellwright.engines.cpu.transfer import Transfer
 from cellwright.rules.transition import Transition
 
@@ -26,7 +29,7 @@ class PlaneEngine(CompiledEngine):
     def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
         super().__init__(rule, grid, limits, anchor)
         self._threads = limits.threads
-        target = targets.host_target()
+        self._target = target = targets.host_target()
         self._layout = layout = layout_for(grid.shape, target.vector_bits)
         self._planes = plane_count(rule.states)
         self._allocate(buffers=self._planes + 1)
@@ -115,6 +118,15 @@ class PlaneEngine(CompiledEngine):
         lattice = Lattice(box.start, box.shape)
         self._writer.move(lattice, np.ascontiguousarray(states), self._current)
         self._fill_ghosts(self._geometry, self._current, box.start[0], box.stop[0], 0)
+
+    def state_counts(self, states: int) -> list[int]:
+        if self._planes == 1:
+            return [self.population()]
+        return self._tally.counts(self._current, states)
+
+    @functools.cached_property
+    def _tally(self) -> Tally:
+        return Tally(self._layout, self._buffers, self._target)
 
     @property
     def line_form(self) -> object:

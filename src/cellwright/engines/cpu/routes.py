@@ -54,7 +54,7 @@ def recipe_for(layout: Layout, planes: int, target: Target, inward: bool) -> Rec
 
 def address_of(array: NDArray[Any]) -> int:
     if array.flags.writeable:  # three times as quick as `.ctypes`
-        return ctypes.addressof(ctypes.c_char.from_buffer(array))
+        return ctypes.addressof(ctypes.c_char.from_buffer(array.data))
     return array.ctypes.data
 
 

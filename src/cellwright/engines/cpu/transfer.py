@@ -20,6 +20,7 @@ from cellwright.engines.cpu.transposition import Recipe
 # Work is counted in the cells that NumPy could move meanwhile.
 COMPILING_A_SLOT, LEAST_SLOTS = 2**21, 2
 CALLING_NUMPY = PLANNING_A_ROUTE = 2**15
+MOST_CELLS_FOR_NUMPY = 2**23
 
 _work_done = collections.Counter[Recipe]()
 
@@ -54,10 +55,11 @@ class Transfer:
         repeated, self._last = lattice == self._last, lattice
         if work < PLANNING_A_ROUTE and not repeated:
             return False
-        if work > PIECE_CELLS // 2:  # the world's other pieces will follow
-            work = math.prod(layout.shape)
-        _work_done[recipe] += CALLING_NUMPY + work
-        return _work_done[recipe] >= COMPILING_A_SLOT * (LEAST_SLOTS + sum(recipe.depths))
+        cost = COMPILING_A_SLOT * (LEAST_SLOTS + sum(recipe.depths))
+        # The world's other pieces will follow such a one, and NumPy would need much memory.
+        is_large = work > PIECE_CELLS // 2 and math.prod(layout.shape) > MOST_CELLS_FOR_NUMPY
+        _work_done[recipe] += cost if is_large else CALLING_NUMPY + work
+        return _work_done[recipe] >= cost
 
 
 def _places(layout: Layout, lattice: Lattice) -> tuple[Indices, Indices]:
@@ -73,25 +75,23 @@ def _places(layout: Layout, lattice: Lattice) -> tuple[Indices, Indices]:
     return np.add.outer(rows.ravel(), offsets.ravel()), columns
 
 
-def _folded_states(planes: list[States], offsets: Indices) -> States:
-    alive, *counter = (np.unpackbits(it.take(offsets), 1, bitorder="little") for it in planes)
-    if not counter:
-        return alive
-    age = functools.reduce(np.add, (plane * np.uint8(1 << n) for n, plane in enumerate(counter)))
-    states: States = alive + age + (age != 0)
-    return states
-
-
 def _read(layout: Layout, planes: list[States], lattice: Lattice, rows: States) -> None:
     offsets, columns = _places(layout, lattice)
-    _folded_states(planes, offsets).take(columns, axis=1, out=rows, mode="clip")
+    folded, *counter = (np.unpackbits(it.take(offsets), 1, bitorder="little") for it in planes)
+    if counter:
+        age = functools.reduce(np.add, (it * np.uint8(1 << bit) for bit, it in enumerate(counter)))
+        folded += age + (age != 0)
+    folded.take(columns, axis=1, out=rows, mode="clip")
 
 
 def _write(layout: Layout, planes: list[States], lattice: Lattice, rows: States) -> None:
     offsets, columns = _places(layout, lattice)
-    folded = _folded_states(planes, offsets)
-    folded[:, columns] = rows
+    sources = np.full(8 * offsets.shape[1], -1)
+    sources[columns] = np.arange(len(columns))
+    folded = rows.take(sources, axis=1, mode="clip")  # gathering is much quicker than scattering
     age = folded - (folded != 0)
     flags = [folded == 1, *(age & 1 << bit for bit in range(len(planes) - 1))]
+    mask = np.packbits(sources >= 0, bitorder="little")
     for plane, bits in zip(planes, flags, strict=True):
-        plane[offsets] = np.packbits(bits, 1, bitorder="little")
+        new = np.packbits(bits, 1, bitorder="little")
+        plane[offsets] = plane.take(offsets) & ~mask | new & mask
