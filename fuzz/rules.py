@@ -14,7 +14,7 @@ import atheris
 with atheris.instrument_imports(include=["cellwright"]):
     from cellwright import CellwrightError
     from cellwright.rules import parse_rule, read_rule_file, rule_file_text, rule_text
-    from cellwright.rules.families.table import Tree
+    from cellwright.rules.families.table import Table
     from cellwright.rules.files import built_in
 
 TEXTS = [
@@ -45,7 +45,7 @@ def check_file(data: bytes) -> None:
         rule = read_rule_file(data.decode(errors="replace"))
     except CellwrightError:
         return
-    if isinstance(rule, Tree):
+    if isinstance(rule, Table):
         again = read_rule_file(rule_file_text(rule))
         assert (again, again.colors) == (rule, rule.colors)
 
