@@ -127,6 +127,7 @@ def test_the_readme_starts_with_a_picture_and_two_commands():
         ("live cells in RLE", "formats.rle_decoding:MOST_CELLS", "2^36"),
         ("pixels in a picture", "formats.picture:MOST_PIXELS", "2^28"),
         ("a macrocell's", "formats.macrocell_nodes:MOST_LEVEL", "13,300"),
+        ("in Golly's formats", "formats.golly:MOST_SUFFIX_DIGITS", "30"),
         ("`.vox`", "formats.vox:LONGEST_SIDE", "256"),
         ("occupied leaves", "cells.quadtree.building:MOST_PLACED_LEAVES", "2^24"),
         ("runs written", "cells.quadtree.listing:MOST_RUNS", "2^28"),
