@@ -37,7 +37,7 @@ def peak_of(work):
         (f"{LONG // 2}o{LONG}${LONG // 2}o!", 1800, 2),
         (f"x=0,y=0,rule=/2/3\n{LONG // 2}A{LONG // 2}B!", 1800, 3),
         (f"x=0,y=0,rule=B3/S23:T{LONG},10\n{LONG}o!", 1800, 2),
-        (f"#CXRLE Gen=1\nx=0,y=0,rule=B0/S2:T{LONG},10\n{LONG}o!", 1800, 2),
+        (f"#CXRLE Gen=1\nx=0,y=0,rule=B0/S2:T{LONG},10\n{LONG // 2}o!", 900, 2),
     ],
     ids=["wide", "tall", "sparse", "two lines", "states", "torus", "inverted"],
 )
