@@ -93,3 +93,39 @@ os._exit(0)
     refusal, population = printed_by(FORKING + script).splitlines()
     assert "another thread was using this world" in refusal
     assert population == "4096"
+
+
+@needs_fork
+@pytest.mark.parametrize(
+    "stall",
+    [
+        "sys.meta_path.insert(0, Finder('tomllib'))",
+        "sys.meta_path.insert(0, Finder('psutil'))",
+        "cw.formats.source._check_size = lambda *_: pause()",
+    ],
+    ids=["tomllib", "psutil", "text"],
+)
+def test_a_fork_while_another_thread_reads_a_file(stall):
+    script = f"""
+import importlib.machinery, sys
+paused, parent = threading.Event(), os.getpid()
+def pause():
+    if os.getpid() == parent and not paused.is_set():
+        paused.set()
+        time.sleep(0.5)
+class Finder(str):
+    def find_spec(self, name, *_):
+        if name == self:
+            spec = importlib.machinery.PathFinder.find_spec(name)
+            execute = spec.loader.exec_module
+            spec.loader.exec_module = lambda module: (pause(), execute(module))
+            return spec
+def gun():
+    cw.memory.available()
+    return cw.load("gosper-gun").population
+{stall}
+threading.Thread(target=gun, daemon=True).start()
+assert paused.wait(60)
+in_a_child(gun)
+"""
+    assert printed_by(FORKING + script) == "36\n"

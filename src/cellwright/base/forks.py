@@ -3,15 +3,19 @@
 # Hooks run in the reverse of the order in which they were registered. These modules' hooks take
 # locks that a thread inside `delayed` may need, so they must be registered before ours.
 import concurrent.futures.thread  # noqa: F401
+import functools
 import logging  # noqa: F401
 import os
 import sys
 import threading
 import weakref
 from collections.abc import Callable
-from typing import Any, NoReturn
+from contextlib import nullcontext
+from typing import Any, NoReturn, TypeVar
 
 from cellwright.base.errors import CellwrightError
+
+Value = TypeVar("Value")
 
 # A fork waits while a thread holds this. Hold it to compile or to load a library: llvmlite, Numba
 # and Python's imports all take locks of their own.
@@ -21,6 +25,13 @@ delayed = threading.RLock()
 def in_each_child(action: Callable[[], object]) -> None:
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=action)
+
+
+def cached_property(function: Callable[[Any], Value]) -> functools.cached_property[Value]:
+    """Python 3.11's has one lock for all instances, which a child could inherit taken."""
+    made = functools.cached_property(function)
+    vars(made)["lock"] = nullcontext()
+    return made
 
 
 class Turns:

@@ -1,12 +1,15 @@
 """Get memory, and refuse a job that it cannot hold before the system has to kill it."""
 
+import functools
 import sys
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cellwright.base import forks
 from cellwright.base.errors import OutOfRoom
 
 CACHE_LINE = 64
@@ -21,10 +24,17 @@ CONTAINER_FILES = (
 )
 
 
+@functools.cache
+def _psutil() -> Any:
+    with forks.delayed:
+        import psutil
+
+    return psutil
+
+
 def available() -> int:
     """The bytes that this process can still take."""
-    import psutil
-
+    psutil = _psutil()
     room = [int(psutil.virtual_memory().available)]
     if sys.platform == "linux":
         import resource

@@ -3,10 +3,9 @@
 import gzip
 import io
 import zlib
-from functools import cached_property
 from typing import BinaryIO
 
-from cellwright.base import memory
+from cellwright.base import forks, memory
 from cellwright.base.errors import CellwrightError
 from cellwright.rules.files.folders import Folders
 from cellwright.rules.transition import Transition
@@ -41,7 +40,7 @@ class Source:
         self.file.seek(0)
         return first
 
-    @cached_property
+    @forks.cached_property
     def text(self) -> str:
         """The whole file, with every kind of line end as a newline."""
         _check_size(self.size, "the text")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from cellwright.base import forks
 from cellwright.base.errors import CellwrightError, near_names, suggesting
 from cellwright.formats.base import at_line
 from cellwright.scene import rule_keys, values
@@ -68,7 +69,8 @@ def text_of(options: Options) -> str:
 
 
 def _table(text: str) -> dict[str, Any]:
-    import tomllib
+    with forks.delayed:
+        import tomllib
 
     if "\0" in text:
         raise CellwrightError("it is not TOML; a text file must be UTF-8, not UTF-16")

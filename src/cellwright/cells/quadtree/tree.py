@@ -1,13 +1,12 @@
 """The store itself. Every question is answered a level at a time, for all its nodes at once."""
 
-import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.base import memory
+from cellwright.base import forks, memory
 from cellwright.base.box import Box, Lattice, Point, add, subtract
 from cellwright.cells.base import Cells, States
 from cellwright.cells.quadtree.leaves import LeafFormat
@@ -37,8 +36,8 @@ class Quadtree(Cells):
         self.format, self.leaves, self.levels, self.corner = format, leaves, levels, corner
         self.level = format.level + len(levels)
 
-    @functools.cached_property
-    def box(self) -> Box:  # type: ignore[override]
+    @forks.cached_property
+    def box(self) -> Box:
         if len(self.leaves) == 1:
             return Box.at_origin((0, 0))
         start = [self._margin(axis, False) for axis in (0, 1)]
@@ -101,14 +100,14 @@ class Quadtree(Cells):
         y, x = (pow(base, at, modulus) for base, at in zip(bases, self.corner, strict=True))
         return int(values[-1]) * y * x % modulus
 
-    @functools.cached_property
+    @forks.cached_property
     def _population(self) -> int:
         return self.total(self.per_leaf(lambda squares: (squares != 0).sum((1, 2), np.uint16)))
 
     def population(self) -> int:
         return self._population
 
-    @functools.cached_property
+    @forks.cached_property
     def _top_states(self) -> list[States]:
         """The highest state in each leaf, and in each node of each level."""
         found = [self.per_leaf(lambda squares: squares.max(axis=(1, 2)))]

@@ -1,13 +1,12 @@
 """The store itself. Every question costs by the occupied tiles, never by the box."""
 
-import functools
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.base import memory
+from cellwright.base import forks, memory
 from cellwright.base.box import PIECE_CELLS, Box, Lattice, Point, add, subtract
 from cellwright.cells.base import Cells, States
 from cellwright.cells.runs import Batch, Integers, Runs, distinct_points, offset_by, ravel
@@ -68,7 +67,7 @@ class Tiled(Cells):
             inside &= (at > low - side) & (at < high)
         return np.flatnonzero(inside)
 
-    @functools.cached_property
+    @forks.cached_property
     def box(self) -> Box:  # type: ignore[override]
         ndim = len(self.origin)
         if not len(self.rows):

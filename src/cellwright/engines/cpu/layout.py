@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cellwright.base import forks
 from cellwright.base.box import Point
 
 Indices = NDArray[np.int64]
@@ -88,11 +89,11 @@ class Layout:
     shape: Point
     lanes: Lanes
 
-    @functools.cached_property
+    @forks.cached_property
     def x(self) -> Fold:
         return Fold(self.shape[-1], self.lanes.x)
 
-    @functools.cached_property
+    @forks.cached_property
     def y(self) -> Fold:
         """In 2D, where y counts the lines, this is an axis of one cell."""
         return Fold(self.shape[1] if len(self.shape) == 3 else 1, self.lanes.y)
@@ -124,7 +125,7 @@ class Layout:
         bits[y_lanes.start : y_lanes.stop, x_lanes.start : x_lanes.stop] = True
         return np.packbits(bits, bitorder="little")
 
-    @functools.cached_property
+    @forks.cached_property
     def real_cells(self) -> NDArray[np.uint64]:
         """A line with every bit set that is a cell, not a ghost."""
         line = np.zeros(self.line_bytes, np.uint8).reshape(self.x.slots + 2, -1, self.lanes.bytes)

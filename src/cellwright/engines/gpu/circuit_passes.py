@@ -1,12 +1,12 @@
 """The commands that advance a world whose rule is a circuit."""
 
-import functools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from cellwright import compiler
+from cellwright.base import forks
 from cellwright.base.anchor import Anchor
 from cellwright.base.grid import Grid
 from cellwright.engines import halo
@@ -61,7 +61,7 @@ class CircuitPasses:
         """Where cells lie in the alive plane of a lone chunk with one ghost line."""
         return (y + 1) * 8 * self._chunks[0].row_bytes + 32 + x
 
-    @functools.cached_property
+    @forks.cached_property
     def _halo_pairs(self) -> Buffer:
         places = halo.places(self._grid, 1)
         sources = halo.sources(self._grid, *places)

@@ -7,13 +7,13 @@ generation is already in place, and it sleeps. That covers still lifes, blinkers
 Tile 0 is empty and never written. It stands in for every neighbour that does not exist.
 """
 
-import functools
 import itertools
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from cellwright.base import forks
 from cellwright.base.box import Point
 from cellwright.base.memory import CACHE_LINE
 from cellwright.cells.tiled.formats import TileFormat
@@ -53,7 +53,7 @@ class Layout:
     extents: Point  # in tiles, and 0 along an unbounded axis
     wraps: bool
 
-    @functools.cached_property
+    @forks.cached_property
     def directions(self) -> list[Point]:
         """To the tiles round a tile, and itself. A set of them is a bit for each."""
         return list(itertools.product((-1, 0, 1), repeat=len(self.extents)))
@@ -75,7 +75,7 @@ class Layout:
         """On a bounded grid, some records before it are where edges.py puts a neighbourhood."""
         return 1 + len(self.directions) * any(self.extents)
 
-    @functools.cached_property
+    @forks.cached_property
     def record(self) -> np.dtype[Any]:
         header = [
             ("links", np.int32, len(self.directions)),  # the tiles round it
