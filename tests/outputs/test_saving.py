@@ -50,9 +50,10 @@ def test_gzipped_rle_is_the_same_text(tmp_path):
     ids=range(8),
 )
 def test_refusals_come_first_and_leave_nothing(tmp_path, pattern, name, message):
+    path = tmp_path / name
     for attempt in (saving.check, saving.save):
-        with pytest.raises(cw.CellwrightError, match=f"cannot write .*{name}: .*{message}"):
-            attempt(pattern._content, tmp_path / name)
+        with pytest.raises(cw.CellwrightError, match=f"cannot write .*{path.name}: .*{message}"):
+            attempt(pattern._content, path)
     assert not list(tmp_path.iterdir())
 
 

@@ -80,6 +80,7 @@ def windows(name: str) -> Iterator[Python]:
     """A function that runs Windows Python. Each `name` is a machine of its own."""
     folder = cached("windows", _build_windows)
     settings = _variables(folder) | {
+        "PYTHONPATH": f"Z:{ROOT}/src",  # a test may move to drive C: and start another Python
         "WINEDEBUG": "-all",
         "WINEPATH": f"Z:{folder}/Library/bin",
         # Wine would download the first two. NumPy aborts on Wine's ucrtbase.

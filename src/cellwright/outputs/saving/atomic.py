@@ -19,6 +19,7 @@ PathName = str | os.PathLike[str]
 
 # Virus scanners and indexers open every new file for a moment.
 PAUSES_SECONDS = (0.02, 0.1, 0.4)
+LONGEST_NAME = 255
 
 
 class FileHeld(CellwrightError):
@@ -105,6 +106,8 @@ def _target(path: PathName) -> tuple[Path, os.stat_result | None]:
     if "\0" in name or not name:
         raise CellwrightError("it is not a file name")
     target = Path(os.path.realpath(name))
+    if len(target.name) > LONGEST_NAME:  # Windows may only say that there is no such file
+        raise CellwrightError("the name is too long")
     if target.is_dir() or name.endswith(("/", os.sep)):
         raise CellwrightError("it is a folder")
     if not target.parent.exists():
