@@ -74,11 +74,13 @@ def _split(states: States, shape: Point) -> States:
 
 def _occupied(states: States, shape: Point) -> tuple[tuple[Integers, ...], States]:
     """Cut up blocks. Gives each part's block and its place in that, and the parts."""
-    parts = np.ascontiguousarray(_split(states, shape))
-    flat = parts.reshape(-1, math.prod(shape))
-    words = flat.view(f"u{min(8, flat.shape[1])}")
-    used = np.flatnonzero(words.any(axis=1) if words.shape[1] > 1 else words != 0)
-    return np.unravel_index(used, parts.shape[: 1 + len(shape)]), flat[used].reshape(-1, *shape)
+    size = min(8, shape[-1])  # moving words is several times faster than moving bytes
+    words = np.ascontiguousarray(states).view(f"u{size}")
+    parts = np.ascontiguousarray(_split(words, (*shape[:-1], shape[-1] // size)))
+    flat = parts.reshape(-1, math.prod(shape) // size)
+    used = np.flatnonzero(flat.max(axis=1) != 0 if flat.shape[1] > 1 else flat != 0)
+    kept = flat[used].view(np.uint8).reshape(-1, *shape)
+    return np.unravel_index(used, parts.shape[: 1 + len(shape)]), kept
 
 
 def _cut(piece: Box, states: States, shape: Point) -> Iterator[Blocks]:

@@ -15,7 +15,7 @@ from cellwright.cells.base import Cells, States
 Integers = NDArray[Any]
 # Cells are sparse when fewer than one in this many of their box are not zero.
 SPARSE_SHARE = 256
-# A crowd is not sparse, and a line through it the shortest way meets at least this many runs.
+# Cells are a crowd if they are not sparse, and a line across the box meets this many runs.
 LEAST_RUNS_ACROSS_CROWD = 4
 RUNS_SAMPLED_AT_ONCE = 2**16
 

@@ -153,7 +153,7 @@ class Simulation:
 
     def _pace(self, burst: int, seconds: float) -> None:
         fitting = math.ceil(burst * min(MOST_BURST_GROWTH, BURST_SECONDS / (seconds + 1e-9)))
-        # A short burst is mostly overhead, so it can only argue for longer ones.
+        # A short burst is mostly overhead, so it may lengthen later ones but not shorten them.
         self._burst = fitting if seconds > BURST_SECONDS else max(self._burst, fitting)
         self._deep_burst = int(min(DEEP_BURST, burst * MOST_BURST_SECONDS / (seconds + 1e-9)))
 

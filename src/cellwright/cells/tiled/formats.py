@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from cellwright.base.box import Point
 from cellwright.base.pickles import Stored
@@ -13,6 +14,8 @@ from cellwright.cells.runs import Integers
 
 
 class TileFormat(Stored, ABC):
+    cell_bits: ClassVar[int]  # of the part of a state that neighbours see
+
     @property
     @abstractmethod
     def shape(self) -> Point: ...
@@ -43,6 +46,8 @@ class PlaneTiles(TileFormat):
 
     In 2D, row y is the 64-bit word `y % 8 * 8 + y // 8`. In 3D, it is the 32-bit word `16 y + z`.
     """
+
+    cell_bits = 1
 
     ndim: int
     planes: int
@@ -80,6 +85,8 @@ class PlaneTiles(TileFormat):
 
 @dataclass(frozen=True)
 class ByteTiles(TileFormat):
+    cell_bits = 8
+
     side: int
 
     @property

@@ -68,24 +68,21 @@ class Tiled(Cells):
         return np.flatnonzero(inside)
 
     @forks.cached_property
-    def box(self) -> Box:  # type: ignore[override]
+    def box(self) -> Box:
         ndim = len(self.origin)
         if not len(self.rows):
             return Box.at_origin((0,) * ndim)
-        start, stop = [], []
-        for axis, at in enumerate(self.corners):
-            low, high = int(at.min()), int(at.max())
-            first = self._used_lines(at == low, axis)
-            last = first if low == high else self._used_lines(at == high, axis)
-            start.append(low + int(first[0]))
-            stop.append(high + int(last[-1]) + 1)
+        ends = [(int(at.min()), int(at.max())) for at in self.corners]
+        # The outermost tiles on each side are laid over one another.
+        sides = [at == end for at, pair in zip(self.corners, ends, strict=True) for end in pair]
+        merged = [np.bitwise_or.reduce(self.data[self.rows[tiles]]) for tiles in sides]
+        blocks, start, stop = self.format.decode(np.array(merged)), [], []
+        for axis, (low, high) in enumerate(ends):
+            others = tuple(1 + it for it in range(ndim) if it != axis)
+            first, last = blocks[2 * axis : 2 * axis + 2].max(axis=others) != 0
+            start.append(low + int(first.argmax()))
+            stop.append(high + len(last) - int(last[::-1].argmax()))
         return Box.between(start, stop).moved(self.origin)
-
-    def _used_lines(self, tiles: NDArray[np.bool_], axis: int) -> Numbers:
-        """The coordinates along an axis, within a tile, at which any of these has a cell."""
-        merged = np.bitwise_or.reduce(self.data[self.rows[tiles]], keepdims=True)
-        [states] = self.format.decode(merged)
-        return np.flatnonzero(states.max(axis=tuple(set(range(states.ndim)) - {axis})))
 
     def bounds(self) -> Box | None:
         return self.box if len(self.rows) else None

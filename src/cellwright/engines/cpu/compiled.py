@@ -69,7 +69,7 @@ class CompiledEngine(Engine):
         counted = 0 if counts is None else counts.ctypes.data
         start = self._geometry, self.grid.shape[0], generations, self._current, counted
         self._kernel.copy_halo(self._geometry, self._current, 0, 0, 0)  # after any writes
-        # A fresh table each time: a helper that wakes too late finds its own order finished.
+        # A new table each time, or a thread that wakes late would take tasks of the next call.
         order = OrderTable(0, 0, *start, *cuts, give_way_address())
         share(lambda: self._kernel.run(ctypes.addressof(order)), threads)
         self._state[BUFFER] ^= generations & 1

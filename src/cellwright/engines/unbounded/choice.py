@@ -27,19 +27,27 @@ FIRST_HORIZON = 200  # the generations that a world is assumed to be built for
 FIRST_LOOK, WORK_PER_LOOK = 0.004, 25  # seconds; and how many times a look's cost lies between two
 WORTHWHILE_SHARE = 0.7  # of the present cost, which another engine must be below
 LEAST_TIMED = 5e-4  # a shorter burst says more about Python than about the engine
-# A trial is allowed this share of what is at stake, but no more than the first sum of seconds
-# and the second share of the run so far.
-STAKE_SHARE, FIRST_ALLOWANCE, ALLOWANCE_SHARE = 0.25, 0.1, 0.3
+# A trial's allowance is so many seconds and this share of the run so far. Where the stake is small
+# it is cut to the first share of that, and where it is large, raised to the second, up to a limit.
+FIRST_ALLOWANCE, ALLOWANCE_SHARE = 0.1, 0.3
+STAKE_SHARES, MOST_FOR_STAKE = (0.25, 0.04), 2.0
+# A timing must be this many times the forecast, or less, before it is believed instead.
+SURPRISE = 3
 LEAST_ALLOWANCE = 0.01
 # A pattern may turn hard, so credit beyond this, and beyond a few more jumps' earnings, is lost.
 MOST_SAVINGS, JUMPS_SAVED = 10.0, 4
 # A trial waits until so many times its cost is at stake, for a regular and a chaotic pattern.
-STAKE_FACTORS = (2, 8)
+STAKE_FACTORS = (1.5, 8)
 PATIENCE = 4  # after a failed trial, the next waits for this many times the loss
 LEAST_JUMP = 64  # shorter steps leave nothing to skip
 
+# The engines, and the hashes of the rules, that this process has already loaded.
+_compiled: set[tuple[str, int]] = set()
+
 
 class Candidate(NamedTuple):
+    """An engine that could run the world."""
+
     name: str
     build: Builder
     cost: Callable[[Transition, Survey], Cost]
@@ -66,12 +74,13 @@ class ChoosingEngine(Forwarding):
     ) -> None:
         """At least one candidate can foresee its cost."""
         super().__init__(rule, grid, limits, anchor)
-        self._candidates, self._loaded, self._surveyor = candidates, set[Candidate](), Surveyor()
+        self._candidates, self._surveyor, self._moves = candidates, Surveyor(), 0
         self._seconds = 0.0  # spent outside trials
         self._next_look, self._next_trial = FIRST_LOOK, 0.0  # by that clock
         self._untimed = 0  # generations that have yet to be added to it
         self._credit = self._allowance = 0.0
         self._slowness = 1.0  # of this machine and pattern, against what the engine foresaw
+        self._surprises: dict[Candidate, float] = {}  # how far each forecast has proved to be out
         self._growth = 0.0  # in the seconds of a generation, for each generation
 
     def load(self, cells: Cells) -> None:
@@ -149,19 +158,18 @@ class ChoosingEngine(Forwarding):
 
     def _weigh(self, survey: Survey, generation: int) -> None:
         self._survey, self._weighed_at = survey, generation
-        costs = {it: it.cost(self.rule, survey) for it in self._candidates}
-        self._costs = {
-            it: cost._replace(loading=0) if it in self._loaded else cost
-            for it, cost in costs.items()
-        }
+        self._costs = {it: it.cost(self.rule, survey) for it in self._candidates}
         self._best_rate = self._slowness * min(map(self._rate, self._candidates))
 
     def _rate(self, candidate: Candidate) -> float:
         """The seconds of a generation, at worst."""
-        return self._costs[candidate].generation or math.inf
+        return (self._costs[candidate].generation or math.inf) * self._surprises.get(candidate, 1)
 
     def _entry(self, candidate: Candidate) -> float:
-        return self._costs[candidate].moving + self._costs[candidate].loading
+        """The seconds that it takes to move there."""
+        loaded = (candidate.name, hash(self.rule)) in _compiled
+        moving = max(self._costs[it].moving for it in (candidate, self._present))
+        return moving + self._costs[candidate].loading * (not loaded)
 
     @property
     def _on_trial(self) -> bool:
@@ -171,8 +179,8 @@ class ChoosingEngine(Forwarding):
         inner = candidate.build(self.rule, self.grid, self.limits, self.anchor.at(generation))
         inner.load(cells)
         self.inner, self._present, self._moved_at = inner, candidate, generation
-        self._loaded.add(candidate)
-        self._costs[candidate] = self._costs[candidate]._replace(loading=0)
+        self._moves += 1
+        _compiled.add((candidate.name, hash(self.rule)))
         self._credit = self._allowance = FIRST_ALLOWANCE + ALLOWANCE_SHARE * self._seconds
         self._timed = 0.0  # the seconds of a generation, once there has been a burst to time
 
@@ -198,15 +206,20 @@ class ChoosingEngine(Forwarding):
         self._weigh(self._surveyor.look(self.inner), self.generation)
         wait = WORK_PER_LOOK * (time.thread_time() - began)
         self._next_look = self._seconds + max(FIRST_LOOK, min(wait, self._seconds + wait / 8))
-        present, best = self._rate(self._present), min(self._candidates, key=self._rate)
+        present = self._rate(self._present)
         self._growth = max(0, present - before) / min(LARGEST, max(1, self.generation - since))
         if self._timed:
-            self._slowness = self._timed / present
-            self._best_rate = self._slowness * self._rate(best)
-            present = min(present, 2 * self.limits.threads * self._timed)
+            error = self._timed / (self._costs[self._present].generation or math.inf)
+            surprise = max(error / SURPRISE, min(1, error * self.limits.threads * SURPRISE))
+            self._surprises[self._present] = surprise
+            self._slowness = self._timed / (present := self._rate(self._present))
+        best = min(self._candidates, key=self._rate)
+        self._best_rate = self._slowness * self._rate(best)
         # A loop of short steps shows no future, but will probably go on for as long as it has.
         horizon = min(LARGEST, outlook.generations + self.generation - self._moved_at)
-        if (WORTHWHILE_SHARE * present - self._rate(best)) * horizon > self._entry(best):
+        saving = (WORTHWHILE_SHARE * present - self._rate(best)) * horizon
+        # Each move must promise more than the last, so that wrong forecasts cannot cause many.
+        if saving > self._entry(best) * self._moves**2:
             self._try(best)
         return True
 
@@ -222,7 +235,9 @@ class ChoosingEngine(Forwarding):
         for candidate, cost in self._costs.items():
             price = (LEAST_ALLOWANCE + self._entry(candidate)) * STAKE_FACTORS[self._survey.chaotic]
             if cost.generation is None and stake > price and self._try(candidate):
-                self._credit = self._allowance = min(self._allowance, STAKE_SHARE * stake)
+                most, least = (share * stake for share in STAKE_SHARES)
+                self._allowance = min(most, max(self._allowance, min(least, MOST_FOR_STAKE)))
+                self._credit = self._allowance
                 return
 
     def _judge_trial(self, outlook: Outlook) -> None:

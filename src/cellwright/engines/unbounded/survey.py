@@ -19,11 +19,16 @@ PATCH_SHAPES = {2: (64, 64), 3: (16, 16, 32)}
 BUSY_CELLS_PER_LIVE_CELL = 8
 # The changes in a regular pattern compress to far less than this share of their size.
 RANDOM_SHARE = 0.5
+# An engine that counts its busy cells is not watched. Its pattern is taken to be chaotic if more
+# than one cell in so many is busy, in a box that is not small.
+CROWD_SHARE, SMALL_BOX = 3, 2**18
 LARGEST = 2**200  # so that the facts fit in floats
 COPYING_A_CELL = 2e-9  # seconds
 
 
 class Survey(NamedTuple):
+    """How large a pattern is, and how much of it is changing."""
+
     box_cells: int  # in a box round the pattern
     population: int
     busy_cells: float  # in the patches that are neither still nor of period 2
@@ -73,16 +78,18 @@ class Surveyor:
             else engine.grid.frame(engine.bounds() or _dot(engine))
         )
         survey = Survey.of(engine, box)
+        if (known := engine.busy_cells()) is not None:
+            self._patches = []
+            crowded = CROWD_SHARE * known > survey.box_cells > SMALL_BOX
+            return survey._replace(busy_cells=known, chaotic=crowded)
         if self._patches:
             changes = [engine.read(patch) != before for patch, before in self._patches]
             busy = [np.packbits(it).tobytes() for it in changes if it.any()]
             size = sum(map(len, busy))
             survey = survey._replace(
-                busy_cells=survey.box_cells * len(busy) / len(changes),
+                busy_cells=survey.box_cells * (len(busy) + 0.5) / (len(changes) + 0.5),
                 chaotic=len(zlib.compress(b"".join(busy), 1)) > RANDOM_SHARE * size > 0,
             )
-        if (known := engine.busy_cells()) is not None:
-            survey = survey._replace(busy_cells=known)
         patches = [self._patch_of(box) for _ in range(PATCHES if box.volume < LARGEST else 0)]
         self._patches = [(patch, engine.read(patch)) for patch in patches]
         self._generation = engine.generation

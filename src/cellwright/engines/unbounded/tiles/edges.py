@@ -6,6 +6,7 @@ what the kernel puts outside the grid is cleared. Which cells those are is data,
 edge, so no kernel knows about it.
 """
 
+import functools
 import itertools
 from collections.abc import Callable
 from typing import NamedTuple
@@ -15,14 +16,17 @@ from llvmlite import ir
 
 from cellwright.base.box import Point
 from cellwright.base.grid import Grid
+from cellwright.cells.base import States
 from cellwright.cells.runs import Integers
-from cellwright.cells.tiled.formats import ByteTiles
-from cellwright.compiler.native.code import BYTE, LONG, Value
+from cellwright.compiler.native.code import LONG, WORD, Value
 from cellwright.engines.unbounded.tiles.layout import Layout
-from cellwright.engines.unbounded.tiles.records import Tile, any_set
+from cellwright.engines.unbounded.tiles.records import Tile, any_set, directions_of
 
 FIRST, LAST = 1, 2  # a tile's `edge` has these two bits for each axis
-FIELDS = 3  # for each kind of edge: the cells to keep, the copies, and their number
+# For each kind of edge: masks of the cells in the grid and of those at each face, the copies, and
+# their number.
+FIELDS = 3
+COPY_FIELDS = 5  # the direction and the bit at each end, and a mask
 VECTOR = ir.VectorType(LONG, 4)
 
 
@@ -35,7 +39,7 @@ class Side(NamedTuple):
     kinds: int  # which of FIRST and LAST need stepping apart
 
 
-def sides_of(grid: Grid, shape: Point, reach: int) -> list[Side]:
+def sides_of(grid: Grid, shape: Point, reach: int) -> tuple[Side, ...]:
     sides = []
     for length, side in zip(grid.shape, shape, strict=True):
         wraps, rest = grid.boundary == "wrap", length % side
@@ -45,13 +49,14 @@ def sides_of(grid: Grid, shape: Point, reach: int) -> list[Side]:
         sides.append(
             Side(start, -(-(start + length) // side), (start + length - 1) % side + 1, kinds)
         )
-    return sides
+    return tuple(sides)
 
 
+@functools.lru_cache(maxsize=8)
 class Edges:
     """`table` starts with each axis's `kinds`, and then has the fields of each kind of edge."""
 
-    def __init__(self, layout: Layout, sides: list[Side], reach: int) -> None:
+    def __init__(self, layout: Layout, sides: tuple[Side, ...], reach: int) -> None:
         self._layout, self._sides, self._reach = layout, sides, reach
         self.table = np.zeros((1 + 4 ** len(sides), FIELDS), np.int64)
         self.table[0, : len(sides)], self._arrays = [it.kinds for it in sides], []
@@ -63,7 +68,7 @@ class Edges:
             number = sum(kind << 2 * axis for axis, kind in enumerate(kinds))
             self.table[1 + number] = arrays[0].ctypes.data, arrays[1].ctypes.data, len(arrays[1])
 
-    def _arrays_for(self, kinds: Point) -> tuple[Integers, Integers]:
+    def _arrays_for(self, kinds: Point) -> tuple[States, Integers]:
         format, reach = self._layout.format, self._reach
         inside, seen, sources = [], [], []
         for kind, side, size in zip(kinds, self._sides, format.shape, strict=True):
@@ -73,25 +78,44 @@ class Edges:
             # In tiles laid end to end, the cell across the seam is further by what both lack.
             gap = (size - side.stop + side.start) * self._layout.wraps
             sources.append(at + gap * ((at >= high) * (kind >> 1) - (at < low) * (kind & FIRST)))
-        kept = np.zeros(format.shape, np.uint8)
-        kept[*inside] = 255 if isinstance(format, ByteTiles) else 1
-        if isinstance(format, ByteTiles):
-            mask = kept.reshape(-1)
-        else:
-            mask = np.tile(
-                format.encode(kept)[0, : format.cells // 8], format.bytes * 8 // format.cells
-            )
-        ends = [self._addresses(np.meshgrid(*it, indexing="ij")) for it in (sources, seen)]
-        return mask, np.hstack(ends)[(ends[0] != ends[1]).any(axis=1)]
+        masks = [self._mask(inside)]
+        for axis, whole in enumerate(inside):
+            for face in (
+                slice(whole.start, whole.start + reach),
+                slice(max(0, whole.stop - reach), whole.stop),
+            ):
+                masks.append(self._mask([*inside[:axis], face, *inside[axis + 1 :]]))
+        # Only the cells from across a seam need copying.
+        moved = np.meshgrid(*map(np.not_equal, sources, seen), indexing="ij", sparse=True)
+        chosen = np.nonzero(functools.reduce(np.logical_or, moved))
+        ends = [self._addresses(list(map(np.take, it, chosen))) for it in (sources, seen)]
+        return np.stack(masks), self._merged(np.hstack(ends))
 
-    def _addresses(self, cells: tuple[Integers, ...]) -> Integers:
+    def _mask(self, box: list[slice]) -> States:
+        """A tile with every bit of those cells set."""
+        format = self._layout.format
+        cells = np.zeros(format.shape, np.uint8)
+        cells[*box] = 2**format.cell_bits - 1
+        return np.resize(
+            format.encode(cells)[0, : format.cells * format.cell_bits // 8], format.bytes
+        )
+
+    def _addresses(self, cells: list[Integers]) -> Integers:
         """A row of the direction and the bit for each cell, which may lie in a neighbour."""
         shape = self._layout.format.shape
-        ways, within = zip(
-            *(divmod(at.ravel(), n) for at, n in zip(cells, shape, strict=True)), strict=True
-        )
-        direction = np.ravel_multi_index([way + 1 for way in ways], (3,) * len(shape))
+        ways = [at // side + 1 for at, side in zip(cells, shape, strict=True)]
+        within = [at % side for at, side in zip(cells, shape, strict=True)]
+        direction = np.ravel_multi_index(ways, (3,) * len(shape))
         return np.stack([direction, self._layout.format.first_bits(within)], axis=1)
+
+    def _merged(self, copies: Integers) -> Integers:
+        """One copy for cells that lie side by side within a word at both ends, with their mask."""
+        bits = self._layout.format.cell_bits
+        follows = (np.diff(copies, axis=0) == (0, bits, 0, bits)).all(axis=1)
+        follows &= (copies[1:, 1::2] % 32 != 0).all(axis=1)
+        firsts = np.flatnonzero(np.append(True, ~follows)[: len(copies)])
+        widths = bits * np.diff(firsts, append=len(copies))
+        return np.column_stack([copies[firsts], (1 << widths) - 1])
 
 
 def emit_kind(tile: Tile, edges: Value) -> Value:
@@ -106,7 +130,7 @@ def emit_kind(tile: Tile, edges: Value) -> Value:
 def emit_step(tile: Tile, buffer: Value, edges: Value, step: Callable[[Tile], None]) -> None:
     """`step` writes the call that steps the copy."""
     code, layout, size = buffer.code, tile.layout, tile.layout.format.bytes
-    kept, copies, count = (edges.entry((tile.get("edge") + 1) * FIELDS + n) for n in range(FIELDS))
+    masks, copies, count = (edges.entry((tile.get("edge") + 1) * FIELDS + n) for n in range(FIELDS))
     with code.loop(0, len(layout.directions)) as way:
         source, target = (
             tile.sibling(it).buffer(buffer) for it in (tile.get("links", way), way + 1)
@@ -114,23 +138,26 @@ def emit_step(tile: Tile, buffer: Value, edges: Value, step: Callable[[Tile], No
         with code.loop(0, size, 32) as offset:
             (target + offset).store((source + offset).load(VECTOR))
         _doubt_everything(layout, target)
-    cell = 255 if isinstance(layout.format, ByteTiles) else 1
-    with code.loop(copies, copies + count * 32, 32) as copy:
-        way, bit, to_way, to_bit = (copy.entry(n) for n in range(4))
-        source = tile.sibling(tile.get("links", way)).buffer(buffer) + (bit >> 3)
-        state = source.load(BYTE).widened() >> (bit & 7) & cell
-        target, shift = tile.sibling(to_way + 1).buffer(buffer) + (to_bit >> 3), to_bit & 7
-        others = target.load(BYTE).widened() & ~(code.value(cell) << shift)
-        target.store((others | state << shift).narrowed(BYTE))
-    middle = tile.sibling(1 + layout.centre)
-    step(middle)
-    changes, target = code.variable(0, VECTOR), tile.buffer(buffer ^ 1)
+    with code.loop(copies, copies + count * 8 * COPY_FIELDS, 8 * COPY_FIELDS) as copy:
+        way, bit, to_way, to_bit, mask = (copy.entry(n) for n in range(COPY_FIELDS))
+        source = tile.sibling(tile.get("links", way)).buffer(buffer).entry(bit >> 5, WORD)
+        cells = source.widened() >> (bit & 31) & mask
+        target, shift = tile.sibling(to_way + 1).buffer(buffer) + (to_bit >> 5) * 4, to_bit & 31
+        target.store(
+            (target.load(WORD).widened() & ~(mask << shift) | cells << shift).narrowed(WORD)
+        )
+    step(middle := tile.sibling(1 + layout.centre))
+    target = tile.buffer(buffer ^ 1)
+    found = [code.variable(0, VECTOR) for _ in range(1 + 2 * len(layout.extents))]
     with code.loop(0, size, 32) as offset:
-        new = (middle.buffer(buffer ^ 1) + offset).load(VECTOR) & (kept + offset).load(VECTOR)
-        changes.set(changes.get() | new ^ (target + offset).load(VECTOR))
+        new = (middle.buffer(buffer ^ 1) + offset).load(VECTOR) & (masks + offset).load(VECTOR)
+        changes = new ^ (target + offset).load(VECTOR)
         (target + offset).store(new)
+        for number, variable in enumerate(found):
+            variable.set(variable.get() | changes & (masks + offset + number * size).load(VECTOR))
     _doubt_everything(layout, target)
-    tile.set("wakes", any_set(changes.get()).choose(layout.everywhere, 0))
+    changed, *faces = (any_set(it.get()) for it in found)
+    tile.set("wakes", directions_of(changed, list(zip(faces[::2], faces[1::2], strict=True))))
 
 
 def _doubt_everything(layout: Layout, buffer: Value) -> None:
