@@ -20,6 +20,7 @@ WORLDS = [
     ((128, 128, 128), "4-5/5/2/M"),
     ((96, 96, 96), "4-7/6-8/10/M"),
 ]
+# The last is a new world from an array, to generation 1.
 COLUMNS = "to_numpy", "and step", "record", "by_state", "World"
 CELLS_A_TURN, MOST_CALLS, TURNS = 2**24, 500, 15
 

@@ -24,6 +24,9 @@ from cellwright.engines.cpu.tally import Tally
 from cellwright.engines.cpu.transfer import Transfer
 from cellwright.rules.transition import Transition
 
+# A sweep makes many small worlds of one shape, and this would be a fifth of the cost of each.
+_masks_for = functools.lru_cache(maxsize=64)(mask_table)
+
 
 class PlaneEngine(CompiledEngine):
     def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
@@ -43,7 +46,7 @@ class PlaneEngine(CompiledEngine):
         self._writer = Transfer(layout, self._buffers, target, inward=True)
 
         wraps, x, y = grid.plain and grid.boundary == "wrap", layout.x, layout.y
-        self._masks, self._halo_pairs = mask_table(layout, wraps), halo_copies.table(layout, grid)
+        self._masks, self._halo_pairs = _masks_for(layout, wraps), halo_copies.table(layout, grid)
         for buffer in (0, 1) if grid.boundary == "background" else ():
             self._buffers[buffer, : layout.line_bytes] = 255 * rule.background(
                 anchor.generation + buffer

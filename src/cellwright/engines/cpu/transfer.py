@@ -66,13 +66,18 @@ def _places(layout: Layout, lattice: Lattice) -> tuple[Indices, Indices]:
     """`[row, byte]` offsets in a plane, and where each column lies among a row of those bits."""
     box = lattice.box
     lines = layout.line_bytes * np.arange(box.start[0] + 1, box.stop[0] + 1, lattice.step)
-    rows = np.add.outer(lines, layout.row_offsets(box.start[1], box.stop[1], lattice.step))
-    lanes, slots = layout.x.place(box.start[-1], box.stop[-1], lattice.step)
+    rows = lines[:, None] + layout.row_offsets(box.start[1], box.stop[1], lattice.step)
+    offsets, columns = _columns(layout, box.start[-1], box.stop[-1], lattice.step)
+    return rows.reshape(-1, 1) + offsets, columns
+
+
+@functools.lru_cache(maxsize=4)  # a paste reads its box and then writes it
+def _columns(layout: Layout, start: int, stop: int, step: int) -> tuple[Indices, Indices]:
+    lanes, slots = layout.x.place(start, stop, step)
     first_byte, first_slot = int(lanes[0]) // 8, int(slots.min())
     byte_range = np.arange(first_byte, int(lanes[-1]) // 8 + 1)
     offsets = np.add.outer(np.arange(first_slot, slots.max() + 1) * layout.x_stride, byte_range)
-    columns = 8 * len(byte_range) * (slots - first_slot) + lanes - 8 * first_byte
-    return np.add.outer(rows.ravel(), offsets.ravel()), columns
+    return offsets.ravel(), 8 * len(byte_range) * (slots - first_slot) + lanes - 8 * first_byte
 
 
 def _read(layout: Layout, planes: list[States], lattice: Lattice, rows: States) -> None:
