@@ -1,6 +1,6 @@
 """Golly, through its batch program."""
 
-import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -12,6 +12,7 @@ from benchmarks.measuring import Unavailable, require_agreement
 
 FOLDER = Path("/usr/share/golly")
 RULES = FOLDER / "Rules"
+MEGABYTES = 1024
 
 
 def pattern(name: str) -> Path:
@@ -20,14 +21,18 @@ def pattern(name: str) -> Path:
     return path
 
 
-def hashlife_run(path: Path, power: int, megabytes: int) -> tuple[float, int]:
-    """The processor time of one jump of 2^power generations, and the population after it."""
-    options = ["-a", "HashLife", "-M", str(megabytes), "-m", str(2**power), "-i", str(2**power)]
-    before = os.times()
-    printed = subprocess.check_output(["bgolly", *options, path], text=True)
-    after = os.times()
-    taken = sum(after[2:4]) - sum(before[2:4])
-    return taken, int(printed.split()[-1].replace(",", ""))
+def timed_run(
+    path: Path, algorithm: str, generations: int, *options: str
+) -> tuple[float, list[int]]:
+    """The processor time, and the populations that it printed."""
+    import resource  # as Debian's Golly, it is for POSIX only
+
+    words = ["-a", algorithm, "-s", f"{RULES}/", "-M", str(MEGABYTES), "-m", str(generations)]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    printed = subprocess.check_output(["bgolly", *words, *options, path], text=True)
+    taken = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
+    counts = re.findall(r"^[\d,]+: ([\d,]+)$", printed, re.MULTILINE)
+    return taken, [int(count.replace(",", "")) for count in counts]
 
 
 def soup_rate(side: int, rule: str, algorithm: str, generations: int) -> float:

@@ -1,4 +1,4 @@
-"""`auto` on the infinite plane, beside the two engines that it chooses between.
+"""`auto` on the infinite plane, beside the engines that it chooses between.
 
 Each run has a fresh process and one thread, and its processor time includes loading the engine.
 """
@@ -87,7 +87,7 @@ def line(name: str) -> str:
         return f"{name:<36}auto did not finish"
     (taken, population), words = ours, []
     best, limit = taken, LIMIT_FACTOR * taken + LIMIT_SECONDS
-    for engine in ("cpu", "hashlife"):
+    for engine in ("cpu", "tiles", "hashlife"):
         if (theirs := _afresh(CASES[name], engine, limit)) is not None:
             require_agreement(theirs[1] == population, f"its {engine} engine")
             best = min(best, theirs[0])

@@ -8,7 +8,6 @@ import cellwright as cw
 from benchmarks.measuring import require_agreement
 from benchmarks.peers import golly
 
-MEGABYTES = 1024
 # Each with the power of two that it runs to.
 PATTERNS = {
     "HashLife/catacryst.mc": 21,
@@ -27,9 +26,9 @@ def lines() -> Iterator[str]:
     ratios = []
     for name, power in PATTERNS.items():
         path = golly.pattern(name)
-        theirs, population = golly.hashlife_run(path, power, MEGABYTES)
+        theirs, (*_, population) = golly.timed_run(path, "HashLife", 2**power, "-i", str(2**power))
         began = time.process_time()
-        world = cw.World(cw.load(path), engine="hashlife", memory=MEGABYTES * 2**20)
+        world = cw.World(cw.load(path), engine="hashlife", memory=golly.MEGABYTES * 2**20)
         world.step(2**power)
         require_agreement(world.population == population, "HashLife")
         ours = time.process_time() - began
