@@ -11,9 +11,12 @@ import pytest
 from test_families import lookup, ranged, tree
 
 import cellwright as cw
+from cellwright.base.box import Box
 from cellwright.base.grid import Grid
 from cellwright.cells.content import Content
 from cellwright.cells.dense import Dense
+from cellwright.cells.symmetry import same_cells
+from cellwright.cells.tiled import editing
 from cellwright.compiler.native import targets
 from cellwright.engines.simulation import Simulation
 from cellwright.engines.unbounded.tiles import engine, pool
@@ -179,6 +182,15 @@ def test_a_sparse_world_is_saved_and_turned_without_filling_its_box(name, tmp_pa
     assert cw.load(tmp_path / name) == (pattern := world.snapshot())
     assert pattern.rotate().rotate(-1) == pattern
     assert world.render(resolution=(64, 64)).getextrema()[0][1] > 0
+
+
+def test_tiles_are_cropped_and_converted_as_an_array_is():
+    cells = blob(np.random.default_rng(1), RULES[6], 150).moved((-70, 10**20))
+    tiled = Simulation(Content(cells, Grid.infinite(2), RULES[6]), "tiles").engine().snapshot()
+    box, table = Box((-3, 10**20 + 9), (80, 70)), np.array([0, 1, 0, 2], np.uint8)
+    assert same_cells(editing.cropped(tiled, box), Dense(cells.read(box)).moved(box.start))
+    expected = Dense(table[cells.read(cells.box)]).moved(cells.box.start)
+    assert same_cells(editing.converted(tiled, table), expected)
 
 
 @pytest.mark.parametrize("rule", [RULES[0], RULES[11], RULES[13]], ids=str)

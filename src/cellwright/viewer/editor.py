@@ -15,6 +15,8 @@ from cellwright.cells.packed import Packed
 from cellwright.cells.quadtree.editing import cropped
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.symmetry import reoriented
+from cellwright.cells.tiled import editing as tiled_editing
+from cellwright.cells.tiled.store import Tiled
 from cellwright.outputs import saving
 from cellwright.viewer import drawing
 from cellwright.viewer.session import Session
@@ -136,6 +138,8 @@ class Editor:
 def _part(cells: Cells, box: Box, states: int) -> Cells:
     if isinstance(cells, Quadtree):
         return cropped(cells, box)
+    if isinstance(cells, Tiled):
+        return tiled_editing.cropped(cells, box)
     return Packed.copy_of(cells, box, states)
 
 

@@ -14,6 +14,8 @@ from cellwright.cells.placement import place
 from cellwright.cells.quadtree.editing import converted
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.soup import Soup
+from cellwright.cells.tiled import editing as tiled_editing
+from cellwright.cells.tiled.store import Tiled
 from cellwright.rules import Rule
 from cellwright.rules.transition import Transition
 from cellwright.scene.scene import SOUP_SHAPES
@@ -89,5 +91,10 @@ def under_rule(content: Content, rule: Rule) -> Content:
     """The same cells under another rule."""
     cells, table = content.cells, conversion(content.rule_or_default(), rule._transition)
     if (table != np.arange(len(table))).any():
-        cells = converted(cells, table) if isinstance(cells, Quadtree) else Converted(cells, table)
+        if isinstance(cells, Quadtree):
+            cells = converted(cells, table)
+        elif isinstance(cells, Tiled):
+            cells = tiled_editing.converted(cells, table)
+        else:
+            cells = Converted(cells, table)
     return place(replace(content, cells=cells), rule)

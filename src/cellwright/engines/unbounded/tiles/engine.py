@@ -18,6 +18,7 @@ from cellwright.cells.base import Cells, States
 from cellwright.cells.blocks import blocks_of, least_blocks
 from cellwright.cells.dense import Dense
 from cellwright.cells.runs import Integers, offset_by
+from cellwright.cells.tiled.editing import within
 from cellwright.cells.tiled.store import Tiled
 from cellwright.compiler.families import Method
 from cellwright.compiler.native import targets
@@ -166,11 +167,8 @@ class TilesEngine(Showing):
         shape = self._format.shape
         for some, blocks in shown.decoded(shown.touching(box)):
             corners = [at[some] for at in shown.corners]
-            for block, *corner in zip(blocks, *(at.tolist() for at in corners), strict=True):
-                tile = Box(tuple(corner), shape).moved(self._origin)
-                block[tile.overlap(box).within(tile)] = 0
             data, tiles = self._edited([at // n for at, n in zip(corners, shape, strict=True)])
-            data[tiles] = self._format.encode(blocks)
+            data[tiles] = self._format.encode(blocks * (1 - within(shown, some, box)))
 
     def _blocks(self, cells: Cells) -> Any:
         found = blocks_of(cells.as_stored().moved(negate(self._origin)), self._format.shape)
