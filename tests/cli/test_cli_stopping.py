@@ -84,7 +84,8 @@ def test_a_world_that_outgrows_memory_is_saved(capsys, monkeypatch):
 
 @pytest.mark.parametrize(("worth_saving", "kept"), [(0, ["soup-stopped.npz"]), (1e9, [])])
 def test_no_output_is_written_if_one_fails(capsys, folder, monkeypatch, worth_saving, kept):
-    def advance_and_block(self, *arguments):
+    def advance_and_block(self, *arguments, advance=ReferenceEngine.advance):
+        advance(self, *arguments)
         Path("second.rle").mkdir(exist_ok=True)
 
     monkeypatch.setattr(ReferenceEngine, "advance", advance_and_block)

@@ -28,7 +28,7 @@ SPARSE = {"tiles": tiles, "hashlife": hashlife}
 # Under "mpi", each rank picks its own slab's engine as "auto" would.
 NAMES = ("auto", *ENGINES, "mpi", "mpi:cpu", "mpi:gpu")
 # A smaller grid is never slow enough, when dense, to repay asking what is in it.
-LEAST_CELLS_TO_CHOOSE = 2**21
+LEAST_CELLS_TO_CHOOSE = {"circuit": 2**21, "bytes": 2**9}
 # Below this, the CPU has done thousands of generations by the time a GPU's driver has loaded.
 LEAST_CELLS_FOR_GPU = 2**26
 
@@ -63,12 +63,13 @@ def first_choice(content: Content) -> str:
     rule, cells = content.rule_or_default(), content.cells
     if len(candidates := _candidates(rule, content.grid)) < 2:
         return "reference" if compiler.refusal(rule, "cpu") else "cpu"
-    survey = Survey.of(cells, content.grid.frame(cells.box))
+    survey = Survey.of(cells, content.grid, cells.box)
     return ranked({it: it.cost(rule, survey) for it in candidates})[0].name
 
 
 def _candidates(rule: Transition, grid: Grid) -> list[Candidate]:
-    if grid.bounded and grid.box.volume < LEAST_CELLS_TO_CHOOSE:
+    least = LEAST_CELLS_TO_CHOOSE["circuit" if compiler.has_circuit(rule) else "bytes"]
+    if grid.bounded and grid.box.volume < least:
         return []
     able = (name for name, module in SPARSE.items() if not module.refusal(rule, grid))
     dense = Candidate("cpu", functools.partial(_dense, _fastest_dense), growing.cost)

@@ -84,7 +84,7 @@ class ChoosingEngine(Forwarding):
         self._growth = 0.0  # in the seconds of a generation, for each generation
 
     def load(self, cells: Cells) -> None:
-        self._weigh(Survey.of(cells, self.grid.frame(cells.box)), self.anchor.generation)
+        self._weigh(Survey.of(cells, self.grid, cells.box), self.anchor.generation)
         self._move(ranked(self._costs)[0], cells, self.anchor.generation)
 
     def as_stored(self) -> Cells:
@@ -105,7 +105,7 @@ class ChoosingEngine(Forwarding):
     def make_room(self, box: Box) -> None:
         # An engine that counts its busy cells does not pay for empty room.
         if not (self._on_trial or self.busy_cells() is not None or self.box.contains(box)):
-            self._weigh(Survey.of(self.inner, box.union(self.bounds())), self.generation)
+            self._weigh(Survey.of(self.inner, self.grid, box.union(self.bounds())), self.generation)
             if (best := ranked(self._costs)[0]) != self._present:
                 self._try(best)
         self.inner.make_room(box)
@@ -247,7 +247,7 @@ class ChoosingEngine(Forwarding):
             return
         # The pattern may have grown, so that the trial deserved to earn more.
         before, old = self._best_rate, self._survey
-        new = Survey.of(self.inner, self.bounds() or self.grid.box)
+        new = Survey.of(self.inner, self.grid, self.bounds())
         busy = old.busy_cells * (new.population + 1) / (old.population + 1)
         self._weigh(new._replace(busy_cells=min(busy, new.box_cells)), self.generation)
         best = next(it for it in ranked(self._costs) if self._costs[it].generation)

@@ -30,7 +30,7 @@ WIDTH_UNIT = {2: 512, 3: 32}
 BYTES_WIDTH_UNIT = 32  # for rules that take a byte a cell
 # Seconds for each cell of the box. A table's kernel skips empty space, and the second is for each
 # cell near a live one.
-STEPPING_A_CELL = {Method.CIRCUIT: 6e-12, Method.TAPS: 3e-10, Method.TREE: 2e-10}
+STEPPING_A_CELL = {Method.CIRCUIT: 6e-12, Method.TAPS: 4e-10, Method.TREE: 2e-10}
 WALKING_A_TREE = 3e-9
 COMPILING = 0.12
 
@@ -40,7 +40,8 @@ def cost(rule: Transition, survey: Survey) -> Cost:
     method = compiler.method_of(rule)
     assert method is not None
     side = survey.box_cells ** (1 / rule.ndim)
-    cells = (side + 2 * max(LEAST_MARGIN[rule.ndim], side / EXTENTS_PER_MARGIN)) ** rule.ndim
+    margin = 0 if survey.bounded else max(LEAST_MARGIN[rule.ndim], side / EXTENTS_PER_MARGIN)
+    cells = (side + 2 * margin) ** rule.ndim
     if method is Method.CIRCUIT:
         cells = max(cells, WIDTH_UNIT[2] * LEAST_MARGIN[2] * 2) * circuit_weight(rule)
     walked = min(survey.box_cells, 4 * survey.population) if method is Method.TREE else 0

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cellwright.base.box import Box
+from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, Moved, States
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.soup import Soup
@@ -34,18 +35,25 @@ class Survey(NamedTuple):
     busy_cells: float  # in the patches that are neither still nor of period 2
     chaotic: bool = True  # whether they change at random, as they may until they have been watched
     is_tree: bool = False
+    bounded: bool = False
 
     @classmethod
-    def of(cls, cells: Cells, box: Box) -> "Survey":
-        """At first sight."""
+    def of(cls, cells: Cells, grid: Grid, box: Box | None) -> "Survey":
+        """At first sight. The box holds the cells, if there are any."""
         source = cells.source if isinstance(cells, Moved) else cells
         if isinstance(source, Soup):  # counting a huge one would take longer than refusing it
             population = int(source.density * min(LARGEST, source.box.volume))
         else:
             population = min(LARGEST, cells.population())
-        volume = min(LARGEST, box.volume)
+        volume = min(LARGEST, grid.frame(box or grid.box).volume)
         busy = min(volume, BUSY_CELLS_PER_LIVE_CELL * population)
-        return cls(volume, population, busy, is_tree=isinstance(source.as_stored(), Quadtree))
+        return cls(
+            volume,
+            population,
+            busy,
+            is_tree=isinstance(source.as_stored(), Quadtree),
+            bounded=grid.bounded,
+        )
 
 
 class Cost(NamedTuple):
@@ -77,7 +85,7 @@ class Surveyor:
             if engine.grid.bounded
             else engine.grid.frame(engine.bounds() or _dot(engine))
         )
-        survey = Survey.of(engine, box)
+        survey = Survey.of(engine, engine.grid, box)
         if (known := engine.busy_cells()) is not None:
             self._patches = []
             crowded = CROWD_SHARE * known > survey.box_cells > SMALL_BOX

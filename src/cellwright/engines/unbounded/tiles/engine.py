@@ -1,6 +1,7 @@
 """A tiled world: cells in and out of its pool, and the calls into its native loop."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,6 +40,7 @@ SECONDS_AT_A_TIME = 0.05
 WORTH_A_THREAD = 6e-6
 # Empty tiles are looked for after so many steps for each tile, and given up if they are most.
 STEPS_BETWEEN_SWEEPS = 256
+EDGE_COST = 3  # of a tile at the edge of a grid, in ordinary tiles
 LONGEST = 2**62
 
 
@@ -64,6 +66,8 @@ class TilesEngine(Showing):
         extents = tuple(side.tiles for side in sides)
         layout = Layout(self._format, hint_bytes, extents, grid.boundary == "wrap")
         self._edges = Edges(layout, sides, rule.reach)
+        inner_share = math.prod(max(0, 1 - it.kinds.bit_count() / (it.tiles or 1)) for it in sides)
+        self._edge_weight = EDGE_COST - (EDGE_COST - 1) * inner_share
         self._kernel = kernel_for(form, layout, targets.host_target())
         self._scratch = memory.aligned_zeros(self._scratch_bytes)
         self._scratch_address = self._scratch.ctypes.data
@@ -126,7 +130,7 @@ class TilesEngine(Showing):
         )
 
     def busy_cells(self) -> int:
-        return int(self._pool.state.awake_count) * self._format.cells
+        return int(self._pool.state.awake_count * self._format.cells * self._edge_weight)
 
     def as_stored(self) -> Tiled:
         return self.shown
