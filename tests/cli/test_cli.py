@@ -54,7 +54,7 @@ def test_the_r_pentomino_settles(report):
         "size": None,
         "boundary": "infinite",
         "suffix": None,
-        "engine": "cpu",
+        "engine": "tiles",
         "seed": None,
     }
 
@@ -73,7 +73,7 @@ def test_the_summary_goes_to_standard_error(capsys):
     assert printed.out == ""
     first, second = printed.err.splitlines()
     assert first == "generation 4,000: 5 cells, within 3x3 at 1000,1000"
-    assert second.startswith("B3/S23 on the infinite grid; cpu engine")
+    assert second.startswith("B3/S23 on the infinite grid; tiles engine")
 
 
 def test_standard_input_to_standard_output(capsys, monkeypatch):
@@ -184,7 +184,7 @@ def test_counts_are_exact(text, count):
         ("glider.rle --size 2x2", "glider.rle: the pattern is 3x3 cells"),
         ("glider.rle --seed 1", "glider.rle: --seed is for a random soup"),
         ("glider.rle --density 0", "--density is for a random soup"),
-        ("glider.rle --size 9999999999x9999999999", "memory"),
+        ("--size 9999999999x9999999999", "memory"),
         ("--size 999999999x999999999", "memory"),
         ("--rule B3/S23:T8 --size 9x9", "contradicts"),
         ("--size 8x8x8", "B3/S23 is a 2D rule"),
@@ -257,6 +257,7 @@ def test_doctor_tries_every_engine(capsys):
     assert main(["doctor"]) == 0
     lines = {line[:18].strip(): line[18:] for line in capsys.readouterr().out.splitlines()}
     assert lines["reference engine"] == lines["cpu engine"] == lines["hashlife engine"] == "ok"
+    assert lines["tiles engine"] == "ok"
     assert lines["gpu engine"] == "ok" or "no GPU driver" in lines["gpu engine"]
     assert lines["cores"] == f"{Limits().threads} usable"
     assert f"numpy {np.__version__}" in lines["libraries"]

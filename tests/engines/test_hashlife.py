@@ -1,8 +1,9 @@
-"""The hashlife engine, and `auto`'s moves to it and from it."""
+"""The hashlife engine."""
 
 import copy
 import signal
 import threading
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +14,7 @@ from worlds import random_cells, rules_2d
 
 import cellwright as cw
 from cellwright.compiler.native import targets
-from cellwright.engines.unbounded import choice, growing, hashlife
-from cellwright.engines.unbounded.hashlife import heap
-from cellwright.engines.unbounded.survey import Cost, Surveyor
+from cellwright.engines.unbounded.hashlife import heap, jumps
 
 GLIDER = cw.parse("bo$2bo$3o!")
 GUN = Path(__file__).parents[2] / "examples" / "gosper-gun.rle"
@@ -56,6 +55,7 @@ def test_the_leaf_step_for_each_instruction_set(monkeypatch, target):
 @pytest.mark.parametrize("rule", ["B3/S23", "345/2/4", "WireWorld"])
 def test_a_tight_budget_is_slower_and_never_wrong(monkeypatch, rule):
     monkeypatch.setattr(heap, "FIRST_ENTRIES", 16)
+    monkeypatch.setattr(jumps, "WIDEST_BATCH", 8)
     worlds = pair(rule, (100, 100), memory=1)
     for generations in (700, 1, 333):
         for world in worlds:
@@ -66,11 +66,11 @@ def test_a_tight_budget_is_slower_and_never_wrong(monkeypatch, rule):
 
 
 def test_the_heap_keeps_to_a_budget_that_the_pattern_fits():
-    world, _ = pair("B3/S23", (200, 200), memory=2**21)
+    world, _ = pair("B3/S23", (400, 400), memory=2**21)
     world.step(5000)
     used = world._simulation.engine().heap
     assert used.collections > 0
-    assert sum(array.nbytes for array in used.pools) <= 2**21
+    assert used.bytes <= 2**21
 
 
 @pytest.mark.parametrize("engine", ["hashlife", "auto"])
@@ -123,45 +123,21 @@ def test_ctrl_c_in_the_middle_of_a_jump():
     assert_same(world, expected)
 
 
-def test_auto_keeps_far_apart_cells_in_a_tree():
-    world = cw.World(GLIDER)
-    world.step(4)
-    assert world.engine == "cpu"
-    world.paste(GLIDER, (10**9, -(10**9)))
-    world.step(4)
-    assert (world.engine, world.population) == ("hashlife", 10)
-    assert world.position == (2, 1 - 10**9)
+@pytest.mark.parametrize("rule", ["B3/S23", "345/2/4", "WireWorld"])
+def test_the_population_is_counted_without_copying_the_tree(monkeypatch, rule):
+    monkeypatch.delattr(heap.Heap, "tree")
+    worlds = pair(rule)
+    np.testing.assert_array_equal(*(world.populations(40) for world in worlds))
 
 
-def test_auto_moves_back_and_forth_without_changing_a_cell(monkeypatch):
-    for name in ("LEAST_ALLOWANCE", "ALLOWANCE_SHARE", "LEAST_JUMP"):
-        monkeypatch.setattr(choice, name, 0)
-    monkeypatch.setattr(hashlife, "cost", lambda *_: Cost(None, 0, 1e-9))
-    monkeypatch.setattr(growing, "cost", lambda *_: Cost(1e-30, 0, 0))
-    (world, expected), used = pair("B3/S23", engine="auto"), []
-    for _ in range(20):
-        world.step(7)
-        used.append(world.engine)
-    expected.step(140)
-    assert_same(world, expected)
-    assert set(used[10:]) == {"cpu", "hashlife"}
+def test_a_population_too_large_for_a_node_is_still_exact():
+    world = cw.World(cw.load(GUN), engine="hashlife")
+    for periods in (2**32 // 5 - 8, 1, 1, 1):
+        world.step(30 * periods)
+        assert world.population == 36 + world.generation // 6
 
 
-def test_auto_does_not_expand_a_large_tree_for_a_slow_start(monkeypatch, tmp_path):
-    monkeypatch.setattr(choice, "LEAST_ALLOWANCE", 1e-9)
-    cw.parse("3o40000$40000b3o!").save(path := tmp_path / "far.mc")
-    world = cw.World(cw.load(path))
-    for _ in range(8):
-        world.step()
-        assert world.engine == "hashlife"
-
-
-@pytest.mark.parametrize(
-    ("rule", "chaotic"), [("B34/S34", True), ("B3/S012345678", False), ("B3/S23", False)]
-)
-def test_only_lasting_random_change_counts_as_chaos(rule, chaotic):
-    world, surveyor = cw.World(cw.soup((200, 200), seed=1), rule), Surveyor()
-    for generations in (3000, 12):
-        world.step(generations)
-        survey = surveyor.look(world._simulation.engine())
-    assert survey.chaotic == chaotic
+def test_jumps_end_at_multiples_of_their_length():
+    world, ends = cw.World(cw.load(GUN), engine="hashlife"), [0]
+    world._simulation.advance(2**40, lambda length, _: length and ends.append(ends[-1] + length))
+    assert all(stop % (1 << (stop - start - 1).bit_length()) == 0 for start, stop in pairwise(ends))

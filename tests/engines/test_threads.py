@@ -121,7 +121,7 @@ class Finder(str):
             spec.loader.exec_module = lambda module: (pause(), execute(module))
             return spec
 def gun():
-    cw.memory.available()
+    cw.base.memory.available()
     return cw.load("gosper-gun").population
 {stall}
 threading.Thread(target=gun, daemon=True).start()

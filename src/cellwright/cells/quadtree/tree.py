@@ -115,6 +115,13 @@ class Quadtree(Cells):
             found.append(found[-1][table].max(axis=(1, 2)))
         return found
 
+    def state_counts(self, states: int) -> list[int]:
+        def count(state: int) -> int:
+            return self.total(self.per_leaf(lambda squares: (squares == state).sum((1, 2))))
+
+        top = self.top_state()
+        return [count(state) if state <= top else 0 for state in range(1, states)]
+
     def top_state(self) -> int:
         return int(self._top_states[-1][-1])
 

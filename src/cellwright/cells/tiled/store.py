@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cellwright.base import forks, memory
 from cellwright.base.box import PIECE_CELLS, Box, Lattice, Point, add, subtract
-from cellwright.cells.base import Cells, States
+from cellwright.cells.base import Cells, States, counts_in
 from cellwright.cells.runs import Batch, Integers, Runs, distinct_points, offset_by, ravel
 from cellwright.cells.tiled.formats import TileFormat
 
@@ -89,6 +89,10 @@ class Tiled(Cells):
 
     def population(self) -> int:
         return self._population
+
+    def state_counts(self, states: int) -> list[int]:
+        parts = (counts_in(blocks, states) for _, blocks in self.decoded())
+        return list(sum(parts, np.zeros(states - 1, np.int64)).tolist())
 
     def top_state(self) -> int:
         return max((int(states.max()) for _, states in self.decoded()), default=0)

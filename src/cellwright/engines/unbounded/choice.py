@@ -16,7 +16,7 @@ from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box
 from cellwright.base.errors import OutOfRoom
 from cellwright.base.grid import Grid
-from cellwright.cells.base import Cells
+from cellwright.cells.base import Cells, States
 from cellwright.engines.base import Builder, Counts, Limits, Outlook
 from cellwright.engines.forwarding import Forwarding
 from cellwright.engines.unbounded.survey import LARGEST, Cost, Survey, Surveyor
@@ -57,8 +57,10 @@ def ranked(costs: Mapping[Candidate, Cost]) -> list[Candidate]:
     """The best to start a world on comes first."""
 
     def total(candidate: Candidate) -> float:
-        generation, moving, loading = costs[candidate]
-        return moving + loading + (FIRST_HORIZON * generation if generation else FIRST_ALLOWANCE)
+        generation, moving, loading, _ = costs[candidate]
+        if generation is None:  # a world starts with a trial only if it is in that engine's form
+            return math.inf if moving else loading + FIRST_ALLOWANCE
+        return moving + loading + FIRST_HORIZON * generation
 
     return sorted(costs, key=total)
 
@@ -81,11 +83,24 @@ class ChoosingEngine(Forwarding):
         self._credit = self._allowance = 0.0
         self._slowness = 1.0  # of this machine and pattern, against what the engine foresaw
         self._surprises: dict[Candidate, float] = {}  # how far each forecast has proved to be out
+        self._cells_read, self._reading = 0, 0.0  # since the last look; and in each generation
         self._growth = 0.0  # in the seconds of a generation, for each generation
 
     def load(self, cells: Cells) -> None:
         self._weigh(Survey.of(cells, self.grid, cells.box), self.anchor.generation)
         self._move(ranked(self._costs)[0], cells, self.anchor.generation)
+
+    def read(self, box: Box) -> States:
+        self._note_read(box)
+        return self.inner.read(box)
+
+    def read_into(self, box: Box, states: States) -> None:
+        self._note_read(box)
+        self.inner.read_into(box, states)
+
+    def _note_read(self, box: Box) -> None:
+        self._cells_read += (cells := min(box.volume, self._survey.box_cells))
+        self._seconds += cells * self._costs[self._present].reading
 
     def as_stored(self) -> Cells:
         return self.inner.as_stored()
@@ -163,7 +178,9 @@ class ChoosingEngine(Forwarding):
 
     def _rate(self, candidate: Candidate) -> float:
         """The seconds of a generation, at worst."""
-        return (self._costs[candidate].generation or math.inf) * self._surprises.get(candidate, 1)
+        cost = self._costs[candidate]
+        stepping = (cost.generation or math.inf) * self._surprises.get(candidate, 1)
+        return stepping + cost.reading * self._reading
 
     def _entry(self, candidate: Candidate) -> float:
         """The seconds that it takes to move there."""
@@ -203,16 +220,18 @@ class ChoosingEngine(Forwarding):
         if not self._surveyor.can_compare(self.generation):
             return False
         began, since, before = time.thread_time(), self._weighed_at, self._rate(self._present)
+        elapsed = min(LARGEST, max(1, self.generation - since))
+        self._cells_read, self._reading = 0, self._cells_read / elapsed
         self._weigh(self._surveyor.look(self.inner), self.generation)
         wait = WORK_PER_LOOK * (time.thread_time() - began)
         self._next_look = self._seconds + max(FIRST_LOOK, min(wait, self._seconds + wait / 8))
         present = self._rate(self._present)
-        self._growth = max(0, present - before) / min(LARGEST, max(1, self.generation - since))
+        self._growth = max(0, present - before) / elapsed
         if self._timed:
             error = self._timed / (self._costs[self._present].generation or math.inf)
             surprise = max(error / SURPRISE, min(1, error * self.limits.threads * SURPRISE))
             self._surprises[self._present] = surprise
-            self._slowness = self._timed / (present := self._rate(self._present))
+            self._slowness, present = error / surprise, self._rate(self._present)
         best = min(self._candidates, key=self._rate)
         self._best_rate = self._slowness * self._rate(best)
         # A loop of short steps shows no future, but will probably go on for as long as it has.

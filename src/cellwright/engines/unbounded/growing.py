@@ -16,7 +16,13 @@ from cellwright.compiler.families import Method
 from cellwright.engines.base import Builder, Counts, Limits, Outlook
 from cellwright.engines.forwarding import Forwarding
 from cellwright.engines.unbounded.relative import RelativeEngine
-from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey, circuit_weight
+from cellwright.engines.unbounded.survey import (
+    COMPILING,
+    COPYING_A_CELL,
+    Cost,
+    Survey,
+    circuit_weight,
+)
 from cellwright.rules.transition import Transition
 
 # Room left on each side at a rebuild: a share of the pattern's extent, so that copying is
@@ -32,7 +38,7 @@ BYTES_WIDTH_UNIT = 32  # for rules that take a byte a cell
 # cell near a live one.
 STEPPING_A_CELL = {Method.CIRCUIT: 6e-12, Method.TAPS: 4e-10, Method.TREE: 2e-10}
 WALKING_A_TREE = 3e-9
-COMPILING = 0.12
+READING_A_CELL = 8e-11
 
 
 def cost(rule: Transition, survey: Survey) -> Cost:
@@ -46,7 +52,7 @@ def cost(rule: Transition, survey: Survey) -> Cost:
         cells = max(cells, WIDTH_UNIT[2] * LEAST_MARGIN[2] * 2) * circuit_weight(rule)
     walked = min(survey.box_cells, 4 * survey.population) if method is Method.TREE else 0
     generation = STEPPING_A_CELL[method] * cells + WALKING_A_TREE * walked
-    return Cost(generation, COPYING_A_CELL * survey.box_cells, COMPILING)
+    return Cost(generation, COPYING_A_CELL * survey.box_cells, COMPILING, READING_A_CELL)
 
 
 class GrowingEngine(Forwarding):

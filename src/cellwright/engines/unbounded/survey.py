@@ -24,7 +24,7 @@ RANDOM_SHARE = 0.5
 # than one cell in so many is busy, in a box that is not small.
 CROWD_SHARE, SMALL_BOX = 3, 2**18
 LARGEST = 2**200  # so that the facts fit in floats
-COPYING_A_CELL = 2e-9  # seconds
+COPYING_A_CELL, COMPILING = 2e-9, 0.15  # seconds
 
 
 class Survey(NamedTuple):
@@ -62,6 +62,7 @@ class Cost(NamedTuple):
     generation: float | None  # None if only a trial can tell
     moving: float  # to copy the pattern in or out
     loading: float  # to compile or import what the engine needs, the first time
+    reading: float = 0.0  # for each cell of an array that is asked for
 
 
 def circuit_weight(rule: Transition) -> float:

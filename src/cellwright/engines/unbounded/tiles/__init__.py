@@ -5,14 +5,20 @@ from cellwright.base.grid import Grid
 from cellwright.cells.tiled.formats import ByteTiles, PlaneTiles, TileFormat
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.compiler.families import Method
-from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey, circuit_weight
+from cellwright.engines.unbounded.survey import (
+    COMPILING,
+    COPYING_A_CELL,
+    Cost,
+    Survey,
+    circuit_weight,
+)
 from cellwright.rules.transition import Transition
 
 # Beyond this range, the lists that join a torus's edges would take hundreds of megabytes.
 MOST_REACH_ON_A_TORUS = 64
 # Seconds for each cell of a tile that is awake, and for a generation.
 STEPPING_A_CELL = {Method.CIRCUIT: 2.2e-11, Method.TAPS: 8e-10, Method.TREE: 9e-10}
-A_GENERATION, COMPILING = 3e-8, 0.1
+A_GENERATION, READING_A_CELL = 3e-8, 8e-10
 
 
 def tile_format(rule: Transition) -> TileFormat:
@@ -49,4 +55,5 @@ def cost(rule: Transition, survey: Survey) -> Cost:
     weight = circuit_weight(rule) if method is Method.CIRCUIT else 1
     kept = min(survey.box_cells, tile_format(rule).cells // 16 * survey.population)
     generation = A_GENERATION + STEPPING_A_CELL[method] * weight * survey.busy_cells
-    return Cost(generation, COPYING_A_CELL * kept, COMPILING)
+    reading = READING_A_CELL * kept / max(1, survey.box_cells)
+    return Cost(generation, COPYING_A_CELL * kept, COMPILING, reading)
