@@ -58,12 +58,10 @@ portable: | $(UV_IF_MISSING)
 
 # Only what running needs, at the pinned versions, so that `make setup` has only to add to it.
 # Without compiled bytecode, every start of the command may pay for compiling the source.
-# HashLife is compiled now, so that its first use does not wait.
 $(RUNNABLE): pyproject.toml requirements-dev.txt | $(UV_IF_MISSING)
 	test -x $(BIN)/python || $(UV) venv --python ">=3.11" .venv
 	$(UV) pip install --python $(BIN)/python --compile-bytecode -c requirements-dev.txt -e .
 	$(BIN)/python -m compileall -q src
-	$(BIN)/python -c "from cellwright.engines.unbounded.hashlife import compiling; compiling.load()"
 	touch $@
 
 # Every extra, and the development tools.

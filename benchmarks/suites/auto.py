@@ -99,5 +99,4 @@ def line(name: str) -> str:
 def lines() -> Iterator[str]:
     if not hasattr(signal, "setitimer"):
         raise Unavailable("the time limit needs a POSIX system")
-    cw.World(cw.load("glider"), engine="hashlife").step()  # fills Numba's cache
     return map(line, CASES)

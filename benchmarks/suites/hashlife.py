@@ -22,7 +22,7 @@ PATTERNS = {
 
 
 def lines() -> Iterator[str]:
-    cw.World(cw.load("glider"), engine="hashlife").step()  # loads Numba
+    cw.World(cw.load("glider"), engine="hashlife").step()  # compiles
     ratios = []
     for name, power in PATTERNS.items():
         path = golly.pattern(name)

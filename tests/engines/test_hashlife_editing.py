@@ -12,7 +12,7 @@ from cellwright.cells.dense import Dense
 from cellwright.cells.quadtree import editing
 from cellwright.cells.quadtree.building import tree_of
 from cellwright.cells.quadtree.leaves import ByteLeaves, PlaneLeaves
-from cellwright.engines.unbounded.hashlife import engine, heap
+from cellwright.engines.unbounded.hashlife import engine, heap, jumps, pool
 
 GLIDER = cw.parse("bo$2bo$3o!")
 places = st.tuples(*[st.integers(-140, 140)] * 2)
@@ -41,10 +41,11 @@ def test_edits_agree_with_arrays(format, first, second, side):
 @pytest.mark.parametrize("written_cells", [0, 2**16])
 def test_pastes_and_half_done_jumps_under_a_tight_budget(monkeypatch, written_cells):
     monkeypatch.setattr(heap, "FIRST_ENTRIES", 16)
-    monkeypatch.setattr(heap, "ENTRIES_AT_A_TIME", 40)
+    monkeypatch.setattr(pool, "ENTRIES_AT_A_TIME", 40)
     monkeypatch.setattr(engine, "MOST_WRITTEN_CELLS", written_cells)
     monkeypatch.setattr(engine, "SECONDS_AT_A_TIME", -1)
-    monkeypatch.setattr("cellwright.engines.unbounded.hashlife.jumps.TURNS_AT_A_TIME", 50)
+    monkeypatch.setattr(jumps, "TURNS_AT_A_TIME", 5)
+    monkeypatch.setattr(jumps, "WIDEST_BATCH", 3)
     start, random = cw.Pattern(random_cells((60, 60), "B3/S23")), np.random.default_rng(5)
     world, expected = cw.World(start, engine="hashlife", memory=1), cw.World(start, engine="cpu")
     for turn in range(40):

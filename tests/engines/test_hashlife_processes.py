@@ -1,4 +1,4 @@
-"""HashLife in other processes, on a terminal, and with nowhere to keep its compiled code."""
+"""HashLife in other processes, and on a terminal."""
 
 import multiprocessing
 import os
@@ -10,8 +10,8 @@ import sys
 import pytest
 
 import cellwright as cw
-from cellwright.cli import main, progress
-from cellwright.engines.unbounded.hashlife import compiling, core
+from cellwright.cli import main
+from cellwright.outputs import progress
 from cellwright.scene import Scene
 
 
@@ -27,23 +27,6 @@ def test_in_a_child_process(method):
     assert gun_population(30) == 41
     with multiprocessing.get_context(method).Pool(1) as pool:
         assert pool.apply(gun_population, [30 * 2**60]) == 36 + 5 * 2**60
-
-
-def test_having_no_folder_to_cache_in_is_noticed(monkeypatch):
-    def refuse(_):
-        raise PermissionError
-
-    monkeypatch.setattr("numba.core.caching._CacheLocator.ensure_cache_path", refuse)
-    assert not core._can_cache()
-
-
-@pytest.mark.parametrize("terminal", [False, True])
-def test_compiling_is_announced_once_on_a_terminal(capsys, monkeypatch, terminal):
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    announcer = compiling._Announcer()
-    announcer.on_start(None)
-    announcer.on_start(None)
-    assert capsys.readouterr().err.count("compiling HashLife") == terminal
 
 
 @pytest.mark.parametrize(

@@ -44,12 +44,11 @@ def _install(*arguments: object) -> None:
     run(program("uv"), "pip", "install", "--quiet", "--python", sys.executable, *arguments)
 
 
-def _variables(folder: Path, *libraries: Path) -> dict[str, object]:
+def _variables(*libraries: Path) -> dict[str, object]:
     """Another Python runs the checkout's source, and leaves nothing that it compiles there."""
     return {
         "PYTHONPATH": os.pathsep.join(map(str, [ROOT / "src", *libraries])),
         "PYTHONDONTWRITEBYTECODE": "1",
-        "NUMBA_CACHE_DIR": folder / "numba-cache",
     }
 
 
@@ -79,7 +78,7 @@ def _build_windows(folder: Path) -> None:
 def windows(name: str) -> Iterator[Python]:
     """A function that runs Windows Python. Each `name` is a machine of its own."""
     folder = cached("windows", _build_windows)
-    settings = _variables(folder) | {
+    settings = _variables() | {
         "PYTHONPATH": f"Z:{ROOT}/src",  # a test may move to drive C: and start another Python
         "WINEDEBUG": "-all",
         "WINEPATH": f"Z:{folder}/Library/bin",
@@ -117,7 +116,7 @@ def arm() -> Python:
     folder = cached("arm", _build_arm)
     emulator = [program("qemu-aarch64"), "-L", folder / "aarch64-conda-linux-gnu/sysroot"]
     command = [*emulator, folder / f"bin/python{PYTHON}"]
-    return lambda *arguments: run(*command, *arguments, variables=_variables(folder))
+    return lambda *arguments: run(*command, *arguments, variables=_variables())
 
 
 def _build_oldest(folder: Path) -> None:
@@ -128,6 +127,6 @@ def _build_oldest(folder: Path) -> None:
 def oldest() -> Python:
     """A function that runs Python with the lowest version allowed of each dependency."""
     folder = cached("oldest", _build_oldest)
-    variables = _variables(folder, folder, folder / "tools")
+    variables = _variables(folder, folder / "tools")
     # -S hides the libraries of the Python that runs these tests.
     return lambda *arguments: run(sys.executable, "-S", *arguments, variables=variables)

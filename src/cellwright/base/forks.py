@@ -17,8 +17,8 @@ from cellwright.base.errors import CellwrightError
 
 Value = TypeVar("Value")
 
-# A fork waits while a thread holds this. Hold it to compile or to load a library: llvmlite, Numba
-# and Python's imports all take locks of their own.
+# A fork waits while a thread holds this. Hold it to compile or to load a library: llvmlite and
+# Python's imports both take locks of their own.
 delayed = threading.RLock()
 
 

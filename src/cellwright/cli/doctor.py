@@ -21,7 +21,7 @@ Examples:
   cellwright doctor
   cellwright doctor > report.txt
 """
-LIBRARIES = ("numpy", "llvmlite", "numba", "wgpu", "pillow")
+LIBRARIES = ("numpy", "llvmlite", "wgpu", "pillow")
 # A rule and an awkward shape for each number of dimensions.
 SELF_CHECKS = (("B3/S23", (19, 70)), ("4-7/6-8/4/M", (5, 6, 35)))
 

@@ -158,6 +158,13 @@ class Code:
     def variable(self, first: Operand, kind: ir.Type = LONG) -> Variable:
         return Variable(self.value(first, kind))
 
+    def scratch(self, size: int) -> Value:
+        """The address of so many bytes on the stack, which start a cache line."""
+        with self.builder.goto_entry_block():
+            slot = self.builder.alloca(ir.ArrayType(BYTE, size))
+            slot.align = 64
+            return Value(self, self.builder.ptrtoint(slot, LONG))
+
     def call(self, callee: "Code | Value", *arguments: Operand) -> Value:
         """Call another function of the module, or the one at an address."""
         if isinstance(callee, Value):

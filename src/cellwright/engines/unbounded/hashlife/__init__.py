@@ -7,7 +7,8 @@ from cellwright.base.grid import Grid
 from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey
 from cellwright.rules.transition import Transition
 
-LOADING_SECONDS = 0.6  # of Numba, and of the code that it has cached
+# To compile the inner loops and a rule's leaf step, and to compile the step alone.
+LOADING_SECONDS, RULE_SECONDS = 0.3, 0.05
 CELLS_COPIED_PER_LIVE_CELL = 200  # at most: leaves are copied whole
 
 
@@ -26,5 +27,5 @@ def refusal(rule: Transition, grid: Grid) -> str:
 
 def cost(rule: Transition, survey: Survey) -> Cost:
     copied = min(survey.box_cells, CELLS_COPIED_PER_LIVE_CELL * survey.population)
-    loading = 0.1 if f"{__name__}.engine" in sys.modules else LOADING_SECONDS
+    loading = RULE_SECONDS if f"{__name__}.engine" in sys.modules else LOADING_SECONDS
     return Cost(None, 0 if survey.is_tree else COPYING_A_CELL * copied, loading)

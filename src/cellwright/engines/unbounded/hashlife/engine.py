@@ -3,19 +3,18 @@
 import time
 from collections.abc import Iterator
 
-import numpy as np
-
 from cellwright.base import memory
 from cellwright.base.anchor import Anchor
-from cellwright.base.box import Box, Lattice, Point
+from cellwright.base.box import Box, Lattice, negate
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.quadtree import editing
 from cellwright.cells.quadtree.building import tree_of
+from cellwright.cells.quadtree.leaves import ByteLeaves
 from cellwright.cells.quadtree.tree import Quadtree, centred_corner
 from cellwright.engines.base import Counts, Engine, Limits, Outlook
-from cellwright.engines.unbounded.hashlife import compiling, refusal
+from cellwright.engines.unbounded.hashlife import refusal, writing
 from cellwright.engines.unbounded.hashlife.heap import Heap
 from cellwright.engines.unbounded.hashlife.jumps import Jumper
 from cellwright.engines.unbounded.hashlife.leaf_step import leaf_format
@@ -30,8 +29,10 @@ QUICK_SECONDS, SLOW_SECONDS, QUICK_GROWTH = 0.02, 3.0, 16
 FIRST_JUMP = 64
 # Only a regular pattern gets this far. Its jumps cost by their digits, so those double from here.
 REGULAR_JUMP = 2**128
-# `write` recurses in Python, so it suits only small boxes and shallow trees.
-MOST_WRITTEN_CELLS, MOST_WRITTEN_LEVELS = 2**16, 100
+# A larger paste goes as a tree, in which equal squares cost once.
+MOST_WRITTEN_CELLS = 2**16
+# A table's own leaves are so small that NumPy would spend its time between them.
+HANDY_BYTE_LEAVES = ByteLeaves(3)
 
 
 class HashLifeEngine(Engine):
@@ -41,12 +42,12 @@ class HashLifeEngine(Engine):
         if reason := refusal(rule, grid):
             raise CellwrightError(reason)
         self.rule, self.grid, self.limits, self.anchor = rule, grid, limits, anchor
-        self._generation = anchor.generation
-        compiling.load()
+        self._generation = self._first_generation = anchor.generation
         self.heap = Heap(
             leaf_format(rule), limits.cache_bytes or int(BUDGET_SHARE * memory.available())
         )
-        self._jumper = Jumper(rule, self.heap)
+        self._jumper, format = Jumper(rule, self.heap), self.heap.format
+        self._handy_format = HANDY_BYTE_LEAVES if isinstance(format, ByteLeaves) else format
         self._set_root(0, self.heap.format.level + 3)
         self._longest, self._seconds, self._previous_seconds = FIRST_JUMP, 0.0, 0.0
 
@@ -61,13 +62,13 @@ class HashLifeEngine(Engine):
         return Box(centred_corner(self._level), (1 << self._level,) * 2)
 
     def load(self, cells: Cells) -> None:
-        tree = tree_of(cells, self.heap.format)
-        self._reserve(sum(map(len, tree.levels)), len(tree.leaves), self._root, self._level)
+        tree = tree_of(tree_of(cells, self._handy_format), self.heap.format)
+        self._reserve(sum(map(len, tree.levels)), len(tree.leaves), self._root)
         self._set_root(self.heap.add_tree(tree), tree.level)
 
     def snapshot(self) -> Quadtree:
         if self._tree is None:
-            self._tree = self.heap.tree(self._root, self._level)
+            self._tree = tree_of(self.heap.tree(self._root, self._level), self._handy_format)
         return self._tree
 
     def as_stored(self) -> Cells:
@@ -83,7 +84,11 @@ class HashLifeEngine(Engine):
         return self.snapshot().pieces()
 
     def population(self) -> int:
-        return self.snapshot().population()
+        count = self.heap.population(self._root, self._level)
+        return self.snapshot().population() if count is None else count
+
+    def state_counts(self, states: int) -> list[int]:
+        return self.snapshot().state_counts(states)
 
     def top_state(self) -> int:
         return self.snapshot().top_state()
@@ -93,42 +98,30 @@ class HashLifeEngine(Engine):
 
     def make_room(self, box: Box) -> None:
         while not self.box.contains(box):
-            self._set_root(self._enlarged(self._root, self._level), self._level + 1)
+            self._set_root(self._enlarged(self._root), self._level + 1)
 
-    def _reserve(self, nodes: int, leaves: int, root: int, level: int) -> None:
+    def _reserve(self, nodes: int, leaves: int, root: int) -> None:
         self._jumper.generations = 0  # a collection would pull its nodes from under it
-        self.heap.make_room(nodes, leaves, [self._root, root], max(level, self._level))
+        self.heap.make_room(nodes, leaves, [self._root, root])
 
-    def _enlarged(self, root: int, level: int) -> int:
-        self._reserve(5, 0, root, level)
-        nw, ne, sw, se = self.heap.children(root)
-        quarters = self.heap.join([[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]])
-        return int(self.heap.join(quarters)[0])
+    def _enlarged(self, root: int) -> int:
+        self._reserve(5, 0, root)
+        (nw, ne, sw, se), join = self.heap.children(root), self.heap.join
+        return join(join(0, 0, 0, nw), join(0, 0, ne, 0), join(0, sw, 0, 0), join(se, 0, 0, 0))
 
     def paste_whole(self, cells: Cells, blank: Box | None) -> bool:
-        small = cells.box.union(blank).volume <= MOST_WRITTEN_CELLS
-        if small and self._level <= MOST_WRITTEN_LEVELS:
+        if cells.box.union(blank).volume <= MOST_WRITTEN_CELLS:
             return False
         tree = self.snapshot() if blank is None else editing.cleared(self.snapshot(), blank)
         self.load(editing.overlaid(tree, cells))
         return True
 
     def write(self, box: Box, states: States) -> None:
-        format = self.heap.format
-        leaves = (box.shape[0] // format.side + 2) * (box.shape[1] // format.side + 2)
-        self._reserve(2 * leaves + 4 * self._level, leaves, self._root, self._level)
-
-        def written(node: int, square: Box) -> int:
-            if not (inside := box.overlap(square)).volume:
-                return node
-            if square.shape[0] == format.side:
-                cells = format.decode(self.heap.leaves(np.array([node])))
-                cells[0][inside.within(square)] = states[inside.within(box)]
-                return int(self.heap.add_leaves(format.encode(cells))[0])
-            children = map(written, self.heap.children(node), _quarters(square))
-            return int(self.heap.join([list(children)])[0])
-
-        self._set_root(written(self._root, self.box), self._level)
+        if box.volume:
+            self._reserve(*writing.room_needed(self.heap, self._level, box), self._root)
+            inner = box.moved(negate(self.box.start))
+            root = writing.written(self.heap, self._root, self._level, inner, states)
+            self._set_root(root, self._level)
 
     def prepare(self, outlook: Outlook) -> int:
         """Works on a jump for a moment. It returns 0 until that is finished."""
@@ -137,7 +130,7 @@ class HashLifeEngine(Engine):
             raise CellwrightError("the population is too large for a list of 64-bit counts")
         most = 1 if outlook.counting else outlook.generations
         if not 0 < self._jumper.generations <= most:
-            self._begin(min(most, self._longest) if self._root else most)
+            self._begin(self._next_jump(most) if self._root else most)
         began = time.monotonic()
         while (result := self._jumper.work(self._root)) is None:
             if time.monotonic() > began + SECONDS_AT_A_TIME:
@@ -148,18 +141,21 @@ class HashLifeEngine(Engine):
         self._result = result
         return self._jumper.generations
 
+    def _next_jump(self, most: int) -> int:
+        """Jumps end at multiples of their length, where moving things come back to old squares."""
+        if most <= self._longest:
+            return most
+        return self._longest - (self._generation - self._first_generation) % self._longest
+
     def _begin(self, generations: int) -> None:
         root, level = self._root, self._level
         # Cells lie in the middle quarter and move an eighth at most, so the result holds them all.
         least = max(self.heap.format.level + 3, (generations - 1).bit_length() + 3)
         while level > least and self._is_hollow(root, 3):
-            self._reserve(1, 0, root, level)
-            root, level = (
-                int(self.heap.join([self._middle(self.heap.children(root))])[0]),
-                level - 1,
-            )
+            self._reserve(1, 0, root)
+            root, level = self.heap.join(*self._middle(self.heap.children(root))), level - 1
         while level < least or not self._is_hollow(root, 2):
-            root, level = self._enlarged(root, level), level + 1
+            root, level = self._enlarged(root), level + 1
         self._jumper.begin(root, level, generations)
         self._result_level, self._seconds = level - 1, 0.0
 
@@ -180,9 +176,10 @@ class HashLifeEngine(Engine):
     def advance(self, generations: int, counts: Counts | None = None) -> None:
         self._set_root(self._result, self._result_level)
         self._generation += generations
-        if generations == self._longest >= REGULAR_JUMP:
+        was_long = self._longest <= 2 * generations <= 2 * self._longest
+        if was_long and self._longest >= REGULAR_JUMP:
             self._longest **= 2
-        elif generations == self._longest:
+        elif was_long:
             in_proportion = self._seconds > max(SLOW_SECONDS, 1.7 * self._previous_seconds)
             self._longest *= (
                 QUICK_GROWTH if self._seconds < QUICK_SECONDS else 1 if in_proportion else 2
@@ -190,9 +187,3 @@ class HashLifeEngine(Engine):
             self._previous_seconds = self._previous_seconds if in_proportion else self._seconds
         if counts is not None:
             counts[0] = self.population()
-
-
-def _quarters(square: Box) -> list[Box]:
-    half = square.shape[0] // 2
-    offsets: list[Point] = [(0, 0), (0, half), (half, 0), (half, half)]
-    return [Box(square.start, (half, half)).moved(offset) for offset in offsets]

@@ -1,7 +1,7 @@
 """The base case, compiled for each rule: four leaves in, and their middle some generations on.
 
-The function takes (nw, ne, sw, se, result, generations, scratch). There may be from 0 generations
-up to half a leaf's side.
+The function takes (nw, ne, sw, se, result, generations, rule table). There may be from 0
+generations up to half a leaf's side.
 """
 
 import functools
@@ -10,13 +10,13 @@ from itertools import chain
 
 import numpy as np
 from llvmlite import ir
+from numpy.typing import NDArray
 
 from cellwright import compiler
-from cellwright.cells.base import States
 from cellwright.cells.quadtree.leaves import ByteLeaves, LeafFormat, PlaneLeaves
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.compiler.emitters.llvm import emitter
-from cellwright.compiler.native.code import LONG, WORD, Code, Value
+from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu.bytes import trees
@@ -26,18 +26,16 @@ from cellwright.rules.transition import Transition
 # 64 rows of 64 cells are eight vectors: row y is lane y // 8 of vector y % 8.
 VECTORS = 8
 ROWS, LEAF_ROWS = ir.VectorType(LONG, 8), ir.VectorType(WORD, 4)
-# A table's scratch is two squares of 16×16 bytes with room to overrun, and then its nodes.
-PITCH, SQUARE_BYTES = 16, 512
+# A table costs the same for every cell, so it gains more from sharing small leaves.
+TABLE_LEAVES = ByteLeaves(2)
 
 
 def leaf_format(rule: Transition) -> LeafFormat:
-    # A table costs the same for every cell, so it gains more from sharing small leaves.
-    return PlaneLeaves(plane_count(rule.states)) if compiler.has_circuit(rule) else ByteLeaves()
+    return PlaneLeaves(plane_count(rule.states)) if compiler.has_circuit(rule) else TABLE_LEAVES
 
 
-def scratch_for(rule: Transition) -> States:
-    nodes = trees.table(rule).tobytes() if isinstance(rule, Table) else b""
-    return np.frombuffer(bytearray(2 * SQUARE_BYTES) + nodes, np.uint8)
+def rule_table(rule: Transition) -> NDArray[np.uint32]:
+    return trees.table(rule) if isinstance(rule, Table) else np.zeros(0, np.uint32)
 
 
 @functools.lru_cache(maxsize=32)
@@ -86,18 +84,34 @@ def _emit_circuit(code: Code, rule: Transition, fan_in: int) -> None:
 
 
 def _emit_table(code: Code, rule: Table) -> None:
-    *leaves, result, generations, scratch = code.parameters
-    for (top, left), leaf in zip(((0, 0), (0, 8), (8, 0), (8, 8)), leaves, strict=True):
-        for y in range(8):
-            (scratch + (top + y) * PITCH + left).store(leaf.entry(y))
-    with code.loop(0, generations) as age:
-        source, target = (scratch + (it & 1) * SQUARE_BYTES for it in (age, age + 1))
-        margin = generations - age - 1  # what later generations still need round the middle
-        first, stop = code.value(4) - margin, margin + 12
-        with code.loop(first, stop) as row, code.loop(first, stop, trees.LANES) as x:
-            place = row * PITCH + x
-            states = trees.next_states(rule, scratch + 2 * SQUARE_BYTES, source + place, PITCH)
-            (target + place).store(states)
-    middle = scratch + (generations & 1) * SQUARE_BYTES + 4 * PITCH + 4
-    for y in range(8):
-        (result + 8 * y).store((middle + y * PITCH).load())
+    *leaves, result, generations, table = code.parameters
+    side = TABLE_LEAVES.side
+    pitch, leaf, row = 2 * side, ir.VectorType(BYTE, side**2), ir.VectorType(BYTE, side)
+    squares = code.scratch(2 * (size := pitch**2))
+    rows = [it for y in range(side) for it in (y, y + side)]
+    lanes = [side * y + x for y in rows for x in range(side)]
+    for half, (west, east) in enumerate((leaves[:2], leaves[2:])):
+        (squares + half * size // 2).store(west.load(leaf).shuffled(lanes, east.load(leaf)))
+    # The last generation makes the middle. Each before it makes one ring more, for the next.
+    source = code.variable(squares)
+    for later in reversed(range(side // 2)):
+        first, stop = side // 2 - later, side * 3 // 2 + later
+        with code.when(generations > later):
+            cells = source.get()
+            source.set(target := (cells.equals(squares)).choose(squares + size, squares))
+            with code.loop(first * pitch + first, stop * pitch, pitch) as place:
+                _walk(rule, table, cells + place, pitch, target + place, stop - first)
+    middle = source.get() + side // 2 * (pitch + 1)
+    for y in range(side):
+        (result + side * y).store((middle + y * pitch).load(row))
+
+
+def _walk(rule: Table, table: Value, cells: Value, pitch: int, target: Value, count: int) -> None:
+    """Cells walk down the tree side by side, so that their waits for memory overlap."""
+    nodes = [cells.code.value((len(rule.nodes) - 1) * rule.states)] * count
+    for y, x in rule.offsets:
+        for lane in range(count):
+            state = (cells + (y * pitch + x + lane)).load(BYTE).widened()
+            nodes[lane] = table.entry(nodes[lane] + state, WORD).widened()
+    for lane, node in enumerate(nodes):
+        (target + lane).store((node // rule.states).narrowed(BYTE))
