@@ -1,14 +1,17 @@
 """The store itself. Every question is answered a level at a time, for all its nodes at once."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.base import forks, memory
-from cellwright.base.box import Box, Lattice, Point, add, subtract
+from cellwright.base.box import Box, Lattice, Point, add
+from cellwright.cells import shading
 from cellwright.cells.base import Cells, States
+from cellwright.cells.quadtree import sampling
 from cellwright.cells.quadtree.leaves import LeafFormat
 from cellwright.cells.runs import Integers, integer_bytes, integer_type
 
@@ -49,13 +52,13 @@ class Quadtree(Cells):
         return self.leaves.nbytes + sum(TABLE_OVERHEAD + table.nbytes for table in self.levels)
 
     @property
-    def _root(self) -> Nodes:
+    def root(self) -> Nodes:
         return np.array([len(self.levels[-1]) - 1], np.int32)
 
     def _margin(self, axis: int, far: bool) -> int:
         """The empty rows or columns along one of the root's sides."""
-        margin, nodes = 0, self._root
-        for level, table in self._downward():
+        margin, nodes = 0, self.root
+        for level, table in self.downward():
             outer, inner = table[nodes].swapaxes(0, 1 + axis)[:: -1 if far else 1]
             if not outer.any():
                 margin, outer = margin + (1 << level - 1), inner
@@ -63,7 +66,7 @@ class Quadtree(Cells):
         used = self.format.decode(self.leaves[nodes]).max(axis=(0, 2 - axis)) != 0
         return margin + int(used[:: -1 if far else 1].argmax())
 
-    def _downward(self, lowest: int = 0) -> Iterator[tuple[int, Nodes]]:
+    def downward(self, lowest: int = 0) -> Iterator[tuple[int, Nodes]]:
         """The levels above `lowest` with their tables, from the root down."""
         levels = range(self.level, max(lowest, self.format.level), -1)
         return zip(levels, self.levels[::-1], strict=False)
@@ -108,11 +111,19 @@ class Quadtree(Cells):
         return self._population
 
     @forks.cached_property
-    def _top_states(self) -> list[States]:
+    def top_states(self) -> list[States]:
         """The highest state in each leaf, and in each node of each level."""
         found = [self.per_leaf(lambda squares: squares.max(axis=(1, 2)))]
         for table in self.levels:
             found.append(found[-1][table].max(axis=(1, 2)))
+        return found
+
+    @forks.cached_property
+    def densities(self) -> list[NDArray[np.float32]]:
+        """The share of cells that are not dead, in each leaf, and in each node of each level."""
+        found = [self.per_leaf(lambda squares: (squares != 0).mean((1, 2), np.float32))]
+        for table in self.levels:
+            found.append(found[-1][table].mean(axis=(1, 2)))
         return found
 
     def state_counts(self, states: int) -> list[int]:
@@ -123,7 +134,7 @@ class Quadtree(Cells):
         return [count(state) if state <= top else 0 for state in range(1, states)]
 
     def top_state(self) -> int:
-        return int(self._top_states[-1][-1])
+        return int(self.top_states[-1][-1])
 
     def bounds(self) -> Box | None:
         return self.box if self.box.volume else None
@@ -135,54 +146,13 @@ class Quadtree(Cells):
         return tree
 
     def read_inside(self, box: Box) -> States:
-        return self.sample(Lattice(box.start, box.shape))
+        return np.ascontiguousarray(sampling.highest(self, box, 0).values)
 
     def sample(self, lattice: Lattice) -> States:
-        """Each sample is the highest state in a square round it, so nothing slips between."""
-        level = min(self.level, (lattice.step - 1).bit_length())
-        box, step = lattice.box.moved([-at for at in self.corner]), lattice.step
-        # The squares just beyond the outermost samples have no other to show in.
-        reach = Box.between(subtract(box.start, [step - 1] * 2), add(box.stop, [step - 1] * 2))
-        squares, first = self._squares(reach.overlap(Box.at_origin([1 << self.level] * 2)), level)
-        for axis, (start, count) in enumerate(zip(box.start, lattice.shape, strict=True)):
-            offsets = np.arange(count).astype(integer_type(count * step + (4 << level))) * step
-            chosen = (offsets + (start - (first[axis] << level)) >> level).astype(np.intp)
-            if step > 1:
-                lines = np.moveaxis(squares, axis, 0)
-                lines[chosen[0]] = lines[: chosen[0] + 1].max(axis=0)
-                lines[chosen[-1]] = lines[chosen[-1] :].max(axis=0)
-            squares = squares.take(chosen, axis)
-        return squares
-
-    def _squares(self, box: Box, level: int) -> tuple[States, Point]:
-        """The top state of each square of a level that touches a box, and the first's place."""
-        grid: NDArray[Any] = self._root[None]
-        first: Point = (0, 0)
-
-        def split(table: NDArray[Any], shift: int) -> tuple[NDArray[Any], Point]:
-            (rows, columns), side = grid.shape, table.shape[1]
-            # Taking whole lines in their final order is several times faster than transposing.
-            lines = grid[:, None] * np.intp(side) + np.arange(side)[:, None]
-            parts = table.reshape(-1, side).take(lines, axis=0)
-            wanted = Box.between(
-                [at >> shift for at in box.start], [(at - 1 >> shift) + 1 for at in box.stop]
-            )
-            whole = Box(tuple(at * side for at in first), (rows * side, columns * side))
-            return parts.reshape(whole.shape)[wanted.within(whole)], wanted.start
-
-        for own, table in self._downward(level):
-            grid, first = split(table, own - 1)
-        if level >= self.format.level:
-            return self._top_states[level - self.format.level].take(grid), first
-        leaves = self.leaves
-        if grid.size < 8 * len(leaves):  # then sorting costs less than decoding them all
-            used, order = np.unique(grid, return_inverse=True)
-            leaves, grid = leaves[used], order.reshape(grid.shape)
-        squares = self.format.decode(leaves)
-        for _ in range(level):
-            squares = np.maximum(squares[:, ::2], squares[:, 1::2])
-            squares = np.maximum(squares[:, :, ::2], squares[:, :, 1::2])
-        return split(squares, level)
+        if lattice.step == 1:
+            return self.read_inside(lattice.box)
+        probe, nearby = partial(sampling.probe, self), partial(sampling.nearby, self)
+        return shading.shaded(lattice, self.box, probe, lambda wide, _: nearby(wide))
 
     def places(self, level: int, advice: str) -> tuple[Integers, Integers, Nodes]:
         """Each occupied square of a level: its y and x from the corner, and its number."""
@@ -193,8 +163,8 @@ class Quadtree(Cells):
         count = self.total(np.minimum(np.arange(entries), 1), level)
         memory.require(8 * count * integer_bytes(1 << self.level), "listing the pattern", advice)
         y = x = np.zeros(1, integer_type(1 << self.level))
-        nodes = self._root
-        for own, table in self._downward(level):
+        nodes = self.root
+        for own, table in self.downward(level):
             parent, *halves = np.nonzero(children := table[nodes])
             y, x = (
                 at[parent] + half.astype(at.dtype) * (1 << own - 1)

@@ -1,6 +1,7 @@
 """The store itself. Every question costs by the occupied tiles, never by the box."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,10 @@ from numpy.typing import NDArray
 
 from cellwright.base import forks, memory
 from cellwright.base.box import PIECE_CELLS, Box, Lattice, Point, add, subtract
+from cellwright.cells import shading
 from cellwright.cells.base import Cells, States, counts_in
 from cellwright.cells.runs import Batch, Integers, Runs, distinct_points, offset_by, ravel
+from cellwright.cells.tiled import sampling
 from cellwright.cells.tiled.formats import TileFormat
 
 Numbers = NDArray[np.intp]
@@ -149,9 +152,12 @@ class Tiled(Cells):
         return Runs.gather(len(corners), [cells]).moved(self.origin)
 
     def sample(self, lattice: Lattice) -> States:
-        """Each sample is the highest state in a square round it, so nothing slips between."""
         if (step := lattice.step) == 1:
             return self.read_inside(lattice.box)
+        if len(self.origin) == 2:
+            probe, nearby = partial(sampling.probe, self), partial(sampling.nearby, self)
+            return shading.shaded(lattice, self.box, probe, nearby)
+        # A solid cannot be shaded, so each sample is the highest state in a cube round it.
         samples, ndim = np.zeros(lattice.shape, np.uint8), len(self.origin)
         reach = Box(
             subtract(lattice.start, [step] * ndim), tuple((n + 1) * step for n in lattice.shape)
