@@ -1,14 +1,12 @@
 """A tiled world: cells in and out of its pool, and the calls into its native loop."""
 
 import itertools
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import compiler
 from cellwright.base import memory
 from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, negate
@@ -21,18 +19,13 @@ from cellwright.cells.dense import Dense
 from cellwright.cells.runs import Integers, offset_by
 from cellwright.cells.tiled.editing import within
 from cellwright.cells.tiled.store import Tiled
-from cellwright.compiler.families import Method
-from cellwright.compiler.native import targets
-from cellwright.engines.base import Counts, Engine, Limits, Outlook
-from cellwright.engines.cpu.bytes import ranges, trees
-from cellwright.engines.cpu.threads import MOST_THREADS, give_way_address, start_helpers
+from cellwright.engines.base import Counts, Limits, Outlook
+from cellwright.engines.cpu.threads import MOST_THREADS, start_helpers
 from cellwright.engines.forwarding import Showing
-from cellwright.engines.unbounded.tiles import STEPPING_A_CELL, byte_steps, refusal, tile_format
+from cellwright.engines.unbounded.tiles import refusal
 from cellwright.engines.unbounded.tiles.axis import Axis
-from cellwright.engines.unbounded.tiles.edges import Edges, sides_of
-from cellwright.engines.unbounded.tiles.kernel import kernel_for
-from cellwright.engines.unbounded.tiles.layout import Layout
-from cellwright.engines.unbounded.tiles.pool import NativeState, Pool
+from cellwright.engines.unbounded.tiles.pool import Pool
+from cellwright.engines.unbounded.tiles.stepper import Stepper
 from cellwright.rules.transition import Transition
 
 SECONDS_AT_A_TIME = 0.05
@@ -40,7 +33,6 @@ SECONDS_AT_A_TIME = 0.05
 WORTH_A_THREAD = 6e-6
 # Empty tiles are looked for after so many steps for each tile, and given up if they are most.
 STEPS_BETWEEN_SWEEPS = 256
-EDGE_COST = 3  # of a tile at the edge of a grid, in ordinary tiles
 LONGEST = 2**62
 
 
@@ -51,41 +43,24 @@ class TilesEngine(Showing):
         if reason := refusal(rule, grid):
             raise CellwrightError(reason)
         self.rule, self.grid, self.limits, self.anchor = rule, grid, limits, anchor
-        form: Any = compiler.template(rule)
-        self._format, method = tile_format(rule), compiler.method_of(rule)
-        sides = sides_of(grid, self._format.shape, rule.reach)
-        self._origin = tuple(-side.start for side in sides)
-        hint_bytes = self._scratch_bytes = 0
-        self._table: NDArray[Any] = np.zeros(0)
-        if method is Method.TREE:
-            hint_bytes, self._table = byte_steps.HINT_BYTES, trees.table(form)
-            self._scratch_bytes = byte_steps.TABLE_SCRATCH_BYTES
-        elif method is Method.TAPS:
-            self._table = ranges.table(form)
-            self._scratch_bytes = byte_steps.ranged_scratch_bytes(form, self._format.shape[0])
-        extents = tuple(side.tiles for side in sides)
-        layout = Layout(self._format, hint_bytes, extents, grid.boundary == "wrap")
-        self._edges = Edges(layout, sides, rule.reach)
-        inner_share = math.prod(max(0, 1 - it.kinds.bit_count() / (it.tiles or 1)) for it in sides)
-        self._edge_weight = EDGE_COST - (EDGE_COST - 1) * inner_share
-        self._kernel = kernel_for(form, layout, targets.host_target())
-        self._scratch = memory.aligned_zeros(self._scratch_bytes)
-        self._scratch_address = self._scratch.ctypes.data
         self._threads = min(limits.threads, MOST_THREADS)
-        self._tickets = memory.aligned_zeros(self._threads * memory.CACHE_LINE)
-        assert method is not None
-        tile_seconds = STEPPING_A_CELL[method] * self._format.cells
-        self._work_at_a_time = int(SECONDS_AT_A_TIME / tile_seconds)
-        self._tiles_a_thread = max(16, int(WORTH_A_THREAD / tile_seconds))
+        self._stepper = stepper = Stepper(rule, grid, self._threads)
+        self._format, self._kernel, self._origin = (
+            stepper.layout.format,
+            stepper.kernel,
+            stepper.origin,
+        )
+        self._scratch = stepper.scratch()
+        self._scratch_address = self._scratch.ctypes.data
+        self._work_at_a_time = int(SECONDS_AT_A_TIME / stepper.tile_seconds)
+        self._tiles_a_thread = max(16, int(WORTH_A_THREAD / stepper.tile_seconds))
         self._most_alone = 2 * self._tiles_a_thread if self._threads > 1 else LONGEST
-
-        state = NativeState(clock=anchor.generation % 2, give_way=give_way_address())
-        state.table, state.edges = self._table.ctypes.data, self._edges.table.ctypes.data
-        state.tickets = self._tickets.ctypes.data
-        self._generation = anchor.generation - state.clock
-        axes = tuple(Axis((0,), (extent,)) if extent else Axis() for extent in extents)
+        self._generation = anchor.generation & -2
+        axes = tuple(
+            Axis((0,), (extent,)) if extent else Axis() for extent in stepper.layout.extents
+        )
         # They are replaced together, so that an interruption cannot part them.
-        self._held = Pool(layout, self._kernel, state, 0), axes
+        self._held = stepper.pool(anchor.generation % 2, 0), axes
         self._next_sweep = 0
         self._room: Box | None = None  # what the box must take in, for a paste
         self._view: tuple[int, Tiled] | None = None
@@ -130,7 +105,7 @@ class TilesEngine(Showing):
         )
 
     def busy_cells(self) -> int:
-        return int(self._pool.state.awake_count * self._format.cells * self._edge_weight)
+        return int(self._pool.state.awake_count * self._format.cells * self._stepper.mean_cost)
 
     def as_stored(self) -> Tiled:
         return self.shown
@@ -230,10 +205,10 @@ class TilesEngine(Showing):
         # The loop hands back when there are enough tiles for more threads, or too few for these.
         least = threads * self._tiles_a_thread // 2 if threads > 1 else int(counts is None)
         most = 2 * threads * self._tiles_a_thread if threads < self._threads else LONGEST
-        session, numbers, scratch_bytes = state.session, itertools.count(1), self._scratch_bytes
+        session, numbers, stepper = state.session, itertools.count(1), self._stepper
 
-        def assist(engine: Engine = self) -> None:  # the engine's arrays must outlive a late helper
-            scratch = memory.aligned_zeros(scratch_bytes)
+        def assist() -> None:
+            scratch = stepper.scratch()
             pool.kernel.assist(pool.address, session, next(numbers), scratch.ctypes.data)
 
         try:

@@ -41,6 +41,7 @@ class Kernel(NamedTuple):
     recount: Callable[..., int]
     edit: Callable[..., int]
     index: Callable[..., int]
+    slot: Callable[..., int]
 
 
 @functools.lru_cache(maxsize=32)

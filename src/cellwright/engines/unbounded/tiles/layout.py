@@ -59,6 +59,14 @@ class Layout:
         return list(itertools.product((-1, 0, 1), repeat=len(self.extents)))
 
     @property
+    def margin(self) -> Point:
+        return (0,) * len(self.extents)
+
+    @property
+    def pitch(self) -> Point:
+        return self.format.shape
+
+    @property
     def centre(self) -> int:
         return len(self.directions) // 2
 

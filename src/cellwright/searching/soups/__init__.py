@@ -1,0 +1,1 @@
+"""A census of what random soups leave behind."""
