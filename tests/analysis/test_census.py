@@ -171,12 +171,12 @@ def test_antilife_has_lifes_objects_without_their_names():
 def test_groups_follow_the_engines(rule, boundary):
     world = cw.World(cw.soup((9, 12), seed=2), rule, boundary=boundary)
     start = world.snapshot()._content
-    groups = Groups(stencil_of(start.rule), start.grid, points_of(start), 0)
+    groups = Groups(stencil_of(start.rule), start.grid, points_of(start)[0], 0)
     for _ in range(5):
         groups.step()
         world.step()
         expected = points_of(world.snapshot()._content)
-        np.testing.assert_array_equal(array_of(groups.cells), array_of(expected))
+        np.testing.assert_array_equal(array_of(groups.cells, groups.states), array_of(*expected))
 
 
 @pytest.mark.parametrize("rule", ["B2/S34H", "B01245/S0125", "R2,C0,S6-11,B9-11"])
@@ -193,7 +193,7 @@ def test_each_object_of_other_rules_is_what_its_code_says(rule):
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
-        ("345/2/4", "has 4 states"),
+        ("WireWorld", "has 4 states, and is not a Generations rule"),
         ("R1,C0,S3-5,B4,6,NL", "on triangles"),
         ("B3/S23:K10*,10", "not a 10x10 Klein bottle"),
         ("B3/S23:T0,10", "needs the infinite grid, a torus or a box"),

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from cellwright.analysis import points, stencil
-from cellwright.analysis.codes import code_of
+from cellwright.analysis import codes, places, points, stencil
 from cellwright.analysis.cycles import DEFAULT_GENERATIONS, Progress
-from cellwright.analysis.groups import ROW, Groups
+from cellwright.analysis.groups import Groups
 from cellwright.analysis.history import sibling
 from cellwright.analysis.identity import own_simulation
 from cellwright.analysis.names import name_of
@@ -71,7 +70,7 @@ class Census(Stored, Mapping[str, int]):
 
 
 def census(source: Pattern | World, generations: int = DEFAULT_GENERATIONS) -> Census:
-    """Run a two-state 2D pattern until it has settled, and count its objects by apgcode.
+    """Run a pattern until it has settled, and count its objects by apgcode.
 
     Escaping spaceships are counted too. It raises CellwrightError if the pattern has not settled
     after so many generations, as a gun never does. A World is left as it is.
@@ -84,7 +83,7 @@ def check(simulation: Simulation) -> None:
     """Raise unless this kind of world can have a census."""
     rule, grid = simulation.rule, simulation.grid
     if reason := stencil.refusal(rule):
-        raise CellwrightError(f"a census counts two-state 2D objects by apgcode, but {reason}")
+        raise CellwrightError(f"a census counts objects by apgcode, but {reason}")
     straight = grid.plain or grid.boundary == "background"
     if not straight or not (grid.bounded or grid.boundary == "infinite"):
         raise CellwrightError(f"a census needs the infinite grid, a torus or a box, not {grid}")
@@ -137,13 +136,15 @@ def _count(simulation: Simulation, period: int, last_try: bool, limit: int) -> C
         return Census({}, rule)
     neighbors = stencil.stencil_of(rule)
     work = WORK_PER_STEP + population * len(neighbors.offsets)
-    if work > MOST_WORK_PER_STEP or max(simulation.frame().shape) > ROW // 4:
+    widest = places.row_length(rule.ndim) // 4
+    if work > MOST_WORK_PER_STEP or max(simulation.frame().shape) > widest:
         raise TooLarge("the pattern is too large to separate into objects")
     steps = max(LEAST_STEPS, STEPS_PER_PERIOD * period) if period else 0
     if last_try:
         allowed = max(LEAST_LAST_TRY_WORK, LAST_TRY_WORK_PER_GENERATION * limit)
         steps = max(steps, min(allowed, MOST_LAST_TRY_WORK) // work)
-    groups = Groups(neighbors, content.grid, points.points_of(content), content.generation)
+    cells, states = points.points_of(content)
+    groups = Groups(neighbors, content.grid, cells, content.generation, states)
     if (objects := separate(groups, steps)) is None:
         if not groups.count:
             return Census({}, rule)
@@ -183,13 +184,12 @@ def _completes_lap(objects: Objects, simulation: Simulation, longest_lap: int) -
 
 
 def _codes(objects: Objects, rule: Transition) -> Counter[str]:
-    known: dict[tuple[bytes, int], str] = {}
+    known: dict[tuple[bytes, bytes, int], str] = {}
     counts: Counter[str] = Counter()
     motions = zip(objects.periods.tolist(), objects.displacements.tolist(), strict=True)
-    for cells, (period, shift) in zip(objects.cells(), motions, strict=True):
-        if (key := (cells.tobytes(), period)) not in known:
-            kind = f"q{period}" if any(shift) else f"p{period}" if period > 1 else f"s{len(cells)}"
-            code = code_of(rule, cells, objects.generation, period, tuple(shift))
-            known[key] = code or f"ov_{kind}"  # Catagolue's prefix for what it cannot encode
+    for (cells, states), (period, shift) in zip(objects.cells(), motions, strict=True):
+        if (key := (cells.tobytes(), states.tobytes(), period)) not in known:
+            code = codes.code_of(rule, (cells, states), objects.generation, period, tuple(shift))
+            known[key] = code or codes.oversized(codes.kind_of(len(cells), period, any(shift)))
         counts[known[key]] += 1
     return counts

@@ -1,47 +1,74 @@
 """Step a list of cells in which each belongs to a group, and merge the groups that interact.
 
 A newborn cell joins its parents' group, so a spark stays with the ship that made it. While nothing
-merges, every group does exactly what it would do alone.
+merges, every group does exactly what it would do alone. A dying cell stays in its group, and is a
+neighbour like any other, though it adds nothing to a total.
 """
 
 import numpy as np
 
+from cellwright.analysis.places import packed, unpacked
 from cellwright.analysis.points import ring_starts
 from cellwright.analysis.stencil import Flags, Numbers, Stencil
 from cellwright.base import memory
 from cellwright.base.grid import Grid
+from cellwright.cells.base import States
+from cellwright.rules.surroundings import aged
 
-# A place is sorted as one number, y * ROW + x, and may lie half a row to either side of 0.
-ROW = 2**31
 BYTES_PER_SIGHTING = 64
 
 
 class Groups:
-    """On the plane, a torus or a box. `labels` run from 0 to `count - 1`, and none is unused."""
+    """On the infinite grid, a torus or a box. The cells have `places`, `states` and `labels`.
 
-    def __init__(self, stencil: Stencil, grid: Grid, cells: Numbers, generation: int) -> None:
-        """Cells start in one group if they are neighbours."""
-        self.stencil, self.grid, self.cells, self.generation = stencil, grid, cells, generation
+    `labels` run from 0 to `count - 1`, and none is unused.
+    """
+
+    def __init__(
+        self,
+        stencil: Stencil,
+        grid: Grid,
+        cells: Numbers,
+        generation: int,
+        states: States | None = None,
+    ) -> None:
+        """Cells start in one group if they are neighbours. Without `states`, all are alive."""
+        self.stencil, self.grid, self.generation = stencil, grid, generation
+        self.places = packed(cells)
+        self.states = np.ones(len(cells), np.uint8) if states is None else states
         self.labels, self.count = np.arange(len(cells)), len(cells)
         if self.count:
             seen = _Sightings(self)
-            self._relabel(seen.merged(seen.totals & 1 == 1))
+            self._relabel(seen.merged(seen.states > 0))
+
+    @property
+    def cells(self) -> Numbers:
+        return unpacked(self.places, self.grid.ndim)
 
     def step(self) -> bool:
         """Advance one generation, and say whether the groups are still the same ones."""
         seen, count = _Sightings(self), self.count
-        lives = self.stencil.lives(seen.totals, self.generation)
-        shared = np.maximum.reduceat(seen.labels, seen.firsts) != seen.owners
+        states = self.stencil.lives(seen.totals, self.generation).view(np.uint8)
+        if self.stencil.rule.states > 2:
+            states = aged(seen.states, states > 0, self.stencil.rule.states)
+        shared = np.zeros(len(states), bool)
+        shared[seen.indices[1:][(seen.labels[1:] != seen.labels[:-1]) & ~seen.begins[1:]]] = True
         # Groups may share a neighbour that is dead, stays dead, and would for each of them alone.
-        contested = shared & (lives | (seen.totals & 1 == 1))
+        contested = shared & (states | seen.states > 0)
         contested[self._born_to_one(seen, shared & ~contested)] = True
-        labels = seen.owners[lives]
+        kept = np.flatnonzero(states > 0)
+        labels = seen.owners[kept]
         if merges := bool(contested.any()):
             labels = seen.merged(contested)[labels]
-        self.cells = np.stack(np.divmod(seen.places[lives] + ROW // 2, ROW), axis=1) - (0, ROW // 2)
+        self.places, self.states = seen.places[kept], states[kept]
         self._relabel(labels)
         self.generation += 1
         return not merges and self.count == count
+
+    def keep(self, chosen: Flags) -> None:
+        """Drop all but the chosen cells."""
+        self.places, self.states = self.places[chosen], self.states[chosen]
+        self._relabel(self.labels[chosen])
 
     def _born_to_one(self, seen: "_Sightings", chosen: Flags) -> Numbers:
         """Those of the chosen places where some group would give birth if it were alone."""
@@ -63,7 +90,7 @@ class Groups:
 class Shapes:
     """Each group's `sizes` (in cells), `corners` and `extents`, and its cells from that corner.
 
-    `cells` lists them by group and then in reading order, starting at the rows in `firsts`.
+    `cells` and `states` list them by group and then in reading order, from the rows in `firsts`.
     """
 
     def __init__(self, groups: Groups) -> None:
@@ -77,45 +104,45 @@ class Shapes:
         else:
             self.corners = np.minimum.reduceat(cells[labels.argsort()], self.firsts)
             cells = cells - self.corners[labels]
-        self.cells = cells[np.lexsort([cells[:, 0] * ROW + cells[:, 1], labels])]
+        order = np.lexsort([packed(cells), labels])
+        self.cells, self.states = cells[order], groups.states[order]
         self.extents = np.maximum.reduceat(self.cells, self.firsts) + 1
 
     def same_as(self, other: "Shapes") -> Flags:
         """For each group, whether it has the same cells in both, wherever they lie."""
         same: Flags = self.sizes == other.sizes
-        mine, theirs = (shapes.cells[same.repeat(shapes.sizes)] for shapes in (self, other))
+        mine, theirs = (same.repeat(shapes.sizes) for shapes in (self, other))
         owners = np.flatnonzero(same).repeat(self.sizes[same])
-        same[owners[(mine != theirs).any(axis=1)]] = False
+        same[owners[(self.cells[mine] != other.cells[theirs]).any(axis=1)]] = False
+        same[owners[self.states[mine] != other.states[theirs]]] = False
         return same
 
 
 class _Sightings:
-    """A row for each live cell that each place sees, sorted by place.
+    """A row for each cell that each place sees, sorted by place.
 
-    Rows have `labels`, `weights` and `indices` of places. Places have `firsts` among the rows,
-    `totals`, and `owners`: the lowest label in sight.
+    Rows have `labels`, `weights`, `indices` of places, and whether one `begins` there. Places have
+    `totals`, `states`, and `owners`: one of the labels in sight.
     """
 
     def __init__(self, groups: Groups) -> None:
-        stencil, grid, self._count = groups.stencil, groups.grid, groups.count
-        size = len(groups.cells) * len(stencil.offsets)
-        memory.require(BYTES_PER_SIGHTING * size, f"separating {len(groups.cells):,} cells")
-        y, x = (groups.cells[:, axis] - stencil.offsets[:, axis, None] for axis in (0, 1))
-        if grid.boundary == "wrap":
-            y, x = y % grid.shape[0], x % grid.shape[1]
-        places = (y * ROW + x).ravel()
-        order = places.argsort(kind="stable")  # quick, as it is a few runs that are nearly sorted
-        if grid.walled:
-            inside = (y >= 0) & (y < grid.shape[0]) & (x >= 0) & (x < grid.shape[1])
-            order = order[inside.ravel()[order]]
-        places = places[order]
-        offset, cell = np.divmod(order, len(groups.cells))
+        stencil, self._count, size = groups.stencil, groups.count, len(groups.places)
+        memory.require(
+            BYTES_PER_SIGHTING * size * len(stencil.offsets), f"separating {size:,} cells"
+        )
+        places, order = _sorted_places(groups)
+        offset = order // size
+        cell = order - offset * size
         self.labels, self.weights = groups.labels[cell], stencil.weights[offset]
-        begins = np.append(True, places[1:] != places[:-1])
-        self.firsts, self.indices = np.flatnonzero(begins), np.cumsum(begins) - 1
-        self.places = places[self.firsts]
-        self.totals = np.add.reduceat(self.weights, self.firsts)
-        self.owners = np.minimum.reduceat(self.labels, self.firsts)
+        if stencil.rule.states > 2:
+            self.weights *= groups.states[cell] == 1
+        self.begins = np.concatenate([[True], places[1:] != places[:-1]])
+        firsts, self.indices = np.flatnonzero(self.begins), self.begins.cumsum() - 1
+        self.places, self.owners = places[firsts], self.labels[firsts]
+        self.totals = np.zeros(len(firsts), np.int64)
+        np.add.at(self.totals, self.indices, self.weights)
+        # The sort is stable, so the cell that is at a place is the first that it sees.
+        self.states = groups.states[cell[firsts]] * (offset[firsts] == 0)
 
     def merged(self, chosen: Flags) -> Numbers:
         """A new label for each old one, once all that any chosen place sees are joined."""
@@ -128,3 +155,17 @@ class _Sightings:
             while not np.array_equal(roots, shorter := roots[roots]):
                 roots = shorter
         return roots
+
+
+def _sorted_places(groups: Groups) -> tuple[Numbers, Numbers]:
+    """The places that see the cells, and for each its index in an array [offset, cell]."""
+    grid, offsets = groups.grid, groups.stencil.offsets
+    if grid.bounded:
+        cells = (groups.cells - offsets[:, None]).reshape(-1, grid.ndim)
+        places = packed(cells % grid.shape if grid.boundary == "wrap" else cells)
+    else:
+        places = (groups.places - packed(offsets)[:, None]).ravel()
+    order = places.argsort(kind="stable")  # quick, as it is a few runs that are nearly sorted
+    if grid.walled:
+        order = order[((cells >= 0) & (cells < grid.shape)).all(axis=1)[order]]
+    return places[order], order

@@ -1,4 +1,4 @@
-"""A two-state 2D world as a list of its live cells, a row (y, x) each."""
+"""A world as a list of its cells that are not empty, a row of coordinates each."""
 
 import numpy as np
 
@@ -18,26 +18,27 @@ def count_of(content: Content) -> int:
     return content.grid.box.volume - population if _inverted(content) else population
 
 
-def points_of(content: Content) -> Numbers:
-    """The cells unlike the background. Along an unbounded axis, the first of them is at 0."""
+def points_of(content: Content) -> tuple[Numbers, States]:
+    """The cells unlike the background, and their states. An unbounded axis begins at the first."""
     cells, grid = content.cells, content.grid
     pieces = cells.pieces()
     if _inverted(content):
         pieces = ((piece, cells.read(piece) ^ np.uint8(1)) for piece in grid.box.pieces())
-    corner = (0, 0) if grid.bounded else grid.frame(cells.bounds() or cells.box).start
-    found = [np.zeros((0, 2), np.int64)]
+    corner = (0,) * grid.ndim if grid.bounded else grid.frame(cells.bounds() or cells.box).start
+    found, found_states = [np.zeros((0, grid.ndim), np.int64)], [np.zeros(0, np.uint8)]
     for piece, states in pieces:
-        places = np.divmod(np.flatnonzero(states != 0), piece.shape[1])
+        places = np.unravel_index(np.flatnonzero(states != 0), piece.shape)
         found.append(np.stack(places, axis=1) + subtract(piece.start, corner))
-    return np.concatenate(found)
+        found_states.append(states[places])
+    return np.concatenate(found), np.concatenate(found_states)
 
 
-def array_of(points: Numbers) -> States:
+def array_of(points: Numbers, states: States) -> States:
     """The smallest box that holds some points."""
-    y, x = (values - values.min() for values in points.T)
-    states = np.zeros((y.max() + 1, x.max() + 1), np.uint8)
-    states[y, x] = 1
-    return states
+    points = points - points.min(axis=0)
+    array = np.zeros(points.max(axis=0) + 1, np.uint8)
+    array[tuple(points.T)] = states
+    return array
 
 
 def ring_starts(values: Numbers, labels: Numbers, side: int) -> Numbers:

@@ -7,6 +7,7 @@ import numpy as np
 
 from cellwright.analysis.groups import Groups
 from cellwright.analysis.stencil import Flags, Numbers
+from cellwright.cells.base import States
 
 FIRST_SPAN = 4
 
@@ -43,8 +44,10 @@ class Objects:
         shortest: Numbers = (shifts + (sides - 1) // 2) % sides - (sides - 1) // 2
         return shortest
 
-    def cells(self) -> Iterator[Numbers]:
-        return iter(np.split(self.shapes.cells, self.shapes.firsts[1:]))
+    def cells(self) -> Iterator[tuple[Numbers, States]]:
+        """Each object's cells, and their states."""
+        shapes, cuts = self.shapes, self.shapes.firsts[1:]
+        return zip(np.split(shapes.cells, cuts), np.split(shapes.states, cuts), strict=True)
 
     def longest_beat(self) -> int:
         """The generations in which close objects go through every combination of their phases."""
@@ -103,7 +106,7 @@ def separate(groups: Groups, most_steps: int) -> Objects | None:
     if _repeating(groups, most_steps) is None:
         return None
     # A group that was still changing at first may have become several objects since.
-    fresh = Groups(groups.stencil, groups.grid, groups.cells, groups.generation)
+    fresh = Groups(groups.stencil, groups.grid, groups.cells, groups.generation, groups.states)
     return _repeating(fresh, most_steps)
 
 

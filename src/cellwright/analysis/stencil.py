@@ -1,4 +1,4 @@
-"""A two-state 2D rule as a weighted sum of neighbours, and the symmetries that it has."""
+"""A rule as a weighted sum of live neighbours, and the symmetries that it has."""
 
 import functools
 import itertools
@@ -8,9 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright import compiler
 from cellwright.base.anchor import Anchor
+from cellwright.rules.families.lookup import Lookup
 from cellwright.rules.families.ranged import Ranged, within
+from cellwright.rules.families.table import Table
+from cellwright.rules.families.totalistic import Totalistic
+from cellwright.rules.neighborhoods import HEXAHEDRAL_3D
 from cellwright.rules.surroundings import Surroundings
 from cellwright.rules.transition import Transition
 
@@ -24,11 +27,11 @@ TRANSPOSITION = np.array([[0, 1], [1, 0]])
 class Stencil:
     """A cell's total is the sum of the weights of the offsets at which it sees a live cell.
 
-    The first offset is the cell itself, and only its weight is odd.
+    The first offset is the cell itself, and only its weight is odd. Dying cells count as dead.
     """
 
     rule: Transition
-    offsets: Numbers  # a row (y, x) each
+    offsets: Numbers  # a row each, in NumPy's axis order
     weights: Numbers
     fate: Callable[[Numbers], Flags]
 
@@ -41,21 +44,34 @@ class Stencil:
 
 def refusal(rule: Transition) -> str:
     """Why the rule has no stencil, and its objects no apgcodes; or nothing."""
-    if rule.ndim != 2:
-        return f"{rule} is a 3D rule"
-    if rule.states != 2:
-        return f"{rule} has {rule.states} states"
+    form = rule.compiled_as
+    if not isinstance(form, Totalistic | Lookup | Ranged | Table):
+        return f"objects are not named under {rule.family}"
+    dying_cells_count = isinstance(form, Ranged) and len({form.values[0], *form.values[2:]}) > 1
+    if rule.states > 2 and (dying_cells_count or not (rule.decays and form.decays)):
+        return f"{rule} has {rule.states} states, and is not a Generations rule"
     if rule.tiling.period > 1:
         return f"{rule} is on {rule.tiling.name}, and an apgcode cannot say which way they point"
     if rule.fills_the_void and not rule.background_period:
-        return f"{rule} is a table that fills empty space"
-    return "" if compiler.method_of(rule) else f"objects are not named under {rule.family}"
+        return f"{rule} {'is a table that ' * isinstance(form, Table)}fills empty space"
+    return ""
 
 
 @functools.lru_cache(64)
 def stencil_of(rule: Transition) -> Stencil:
     form = rule.compiled_as
+    if isinstance(form, Totalistic) and form.ndim == 3:
+        return _counted(form)
     return _summed(form) if isinstance(form, Ranged) else _tabulated(form)
+
+
+def _counted(rule: Totalistic) -> Stencil:
+    offsets = np.array([(0,) * rule.ndim, *rule.neighborhood.offsets])
+    weights = np.array([1] + [2] * (len(offsets) - 1))
+    table = np.zeros((len(offsets), 2), bool)
+    for alive, counts in enumerate((rule.birth, rule.survival)):
+        table[:, alive] = [count in counts for count in range(len(offsets))]
+    return Stencil(rule, offsets, weights, table.ravel().__getitem__)
 
 
 def _summed(rule: Ranged) -> Stencil:
@@ -87,11 +103,28 @@ def _tabulated(rule: Transition) -> Stencil:
 
 
 @functools.lru_cache(64)
-def symmetries(rule: Transition) -> list[Numbers]:
-    """Those rotations and reflections of the rule's tiling that make no difference to it."""
+def symmetries(rule: Transition) -> Numbers:
+    """Those rotations and reflections of the rule's tiling that make no difference to it.
+
+    Each is a matrix that acts on a row of coordinates.
+    """
+    stencil = stencil_of(rule)
+    every = _moves_of_space(stencil) if rule.ndim == 3 else _moves_of_the_plane(rule)
+    return np.array([matrix for matrix in every if _respects(stencil, matrix)])
+
+
+def _moves_of_the_plane(rule: Transition) -> Numbers:
     turns = [np.linalg.matrix_power(rule.tiling.turn, power) for power in range(rule.tiling.turns)]
-    every = [*turns, *(matrix @ TRANSPOSITION for matrix in turns)]
-    return [matrix for matrix in every if _respects(stencil_of(rule), matrix)]
+    return np.array([*turns, *(matrix @ TRANSPOSITION for matrix in turns)])
+
+
+def _moves_of_space(stencil: Stencil) -> Numbers:
+    """Matrices that take the three axes to nearest neighbours."""
+    form, axes = stencil.rule, np.eye(3, dtype=np.int64)
+    # Hexahedral cells are close-packed spheres, stored with a shear as hexagons are.
+    sheared = isinstance(form, Totalistic) and form.neighborhood == HEXAHEDRAL_3D
+    nearest = stencil.offsets[1:] if sheared else np.vstack([axes, -axes])
+    return nearest[np.array(list(itertools.permutations(range(len(nearest)), 3)))]
 
 
 def _respects(stencil: Stencil, matrix: Numbers) -> bool:
@@ -100,7 +133,7 @@ def _respects(stencil: Stencil, matrix: Numbers) -> bool:
     if not np.array_equal(offsets[order], images[image_order]):
         return False
     weights, image_weights = stencil.weights[order], stencil.weights[image_order]
-    if isinstance(stencil.rule, Ranged):
+    if isinstance(stencil.rule, Ranged) or stencil.rule.ndim == 3:
         return np.array_equal(weights, image_weights)
     subsets = np.arange(1 << len(weights))[:, None] >> np.arange(len(weights)) & 1
     return np.array_equal(stencil.fate(subsets @ weights), stencil.fate(subsets @ image_weights))

@@ -2,6 +2,11 @@
 
 The cells are in extended Wechsler format. They are cut into strips of five rows, with `z` between
 strips, and each column of a strip is a digit in base 32 whose lowest bit is the top cell.
+
+A Generations object has several such planes of bits, with `_` between them, as in lifelib: the live
+cells, the dying ones, and then in binary the stages that each of those has left, lowest bit first.
+
+The form for 3D is our own. The cells begin with `3d-`, and a plane has `-` between its slices.
 """
 
 import re
@@ -19,10 +24,12 @@ from cellwright.cells.dense import Dense
 DIGITS = string.digits + string.ascii_lowercase
 STRIP_ROWS = 5
 LONGEST_BLANK = 39  # `yz`; a longer one takes several
+SOLID = "3d-"
 
 OBJECT = re.compile(r"x([spq])([0-9]*)_(.*)", re.DOTALL)
 # Catagolue's codes for whole classes of patterns.
 CLASS = re.compile(r"(yl[0-9]+_[0-9a-f_]+|ov_[spq][0-9]+|zz_[A-Z0-9_]+)")
+_BLANK = re.compile(f"0{{2,{LONGEST_BLANK}}}")
 _CHARACTERS = np.frombuffer(DIGITS.encode(), np.uint8)
 _BITS = np.arange(STRIP_ROWS, dtype=np.uint8)[:, None]
 
@@ -34,12 +41,42 @@ def resembles(text: str) -> bool:
 
 def wechsler(states: States) -> str:
     """What follows the underscore, for zeros and ones just as they lie."""
-    height, width = states.shape
-    strips = np.zeros((-(-height // STRIP_ROWS), STRIP_ROWS, width), np.uint8)
-    strips.reshape(-1, width)[:height] = states
-    columns = _CHARACTERS[(strips << _BITS).sum(axis=1, dtype=np.uint8)]
-    text = "z".join(strip.tobytes().decode().rstrip("0") for strip in columns)
-    return re.sub(f"0{{2,{LONGEST_BLANK}}}", _shortened, text)
+    return spellings(states[None], 2)[0]
+
+
+def spellings(stack: States, state_count: int) -> list[str]:
+    """What follows the first underscore, for each of a stack of 2D or 3D arrays."""
+    planes = [stack]
+    if state_count > 2:
+        left = np.where(stack > 1, state_count - 1 - stack, 0)
+        bits = range((state_count - 3).bit_length())
+        planes = [stack == 1, stack > 1, *(left >> bit & 1 for bit in bits)]
+    texts = _flat_spellings(np.stack(planes, axis=1).reshape(-1, *stack.shape[-2:]))
+    if solid := stack.ndim == 4:
+        texts = _joined(texts, stack.shape[1], "-")
+    return [SOLID * solid + text for text in _joined(texts, len(planes), "_")]
+
+
+def _flat_spellings(stack: States) -> list[str]:
+    count, height, width = stack.shape
+    strips = np.zeros((count, -(-height // STRIP_ROWS), STRIP_ROWS, width), np.uint8)
+    strips.reshape(count, -1, width)[:, :height] = stack
+    data = _CHARACTERS[(strips << _BITS).sum(axis=2, dtype=np.uint8)].tobytes().decode()
+    rows = " ".join([data[at : at + width].rstrip("0") for at in range(0, len(data), width)])
+    texts, each = _BLANK.sub(_shortened, rows).split(" "), strips.shape[1]
+    # `yz` is always followed by a cell, so the `z`s at the end are those of empty strips.
+    return ["z".join(texts[at : at + each]).rstrip("z") or "0" for at in range(0, len(texts), each)]
+
+
+def _joined(texts: list[str], each: int, separator: str) -> list[str]:
+    """Join so many at a time, and leave out the empty ones at the end."""
+    joined = []
+    for at in range(0, len(texts), each):
+        parts = texts[at : at + each]
+        while len(parts) > 1 and parts[-1] == "0":
+            parts.pop()
+        joined.append(separator.join(parts))
+    return joined
 
 
 def _shortened(zeros: re.Match[str]) -> str:
