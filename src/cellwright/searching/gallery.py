@@ -8,9 +8,10 @@ from cellwright.base.box import size_text
 from cellwright.outputs import saving
 from cellwright.outputs.progress import ProgressBar
 from cellwright.outputs.saving import temporaries
-from cellwright.searching import animations, table
-from cellwright.searching.findings import Finding, totalistic_of
-from cellwright.searching.journal import GALLERY, PAGE, TABLE
+from cellwright.rules.families.totalistic import Totalistic
+from cellwright.searching import animations, folders, table
+from cellwright.searching.findings import Finding, transition_of
+from cellwright.searching.journal import GALLERY, TABLE
 from cellwright.searching.scoring import CLASSES, WEIGHTS
 from cellwright.searching.trials import Bench
 
@@ -33,8 +34,7 @@ def write(
         for rank, finding in enumerate(best, 1):
             _illustrate(finding, rank, folder / _stem(rank))
             bar.advance()
-    with saving.atomic_file(folder / PAGE) as file:
-        file.write(_page(findings, bench, len(best)).encode())
+    _write_page(findings, bench, folder, len(best))
 
 
 def _stem(rank: int) -> str:
@@ -53,20 +53,13 @@ def _illustrate(finding: Finding, rank: int, stem: Path) -> None:
     scene.save(scene_path)
 
 
-def _page(findings: Sequence[Finding], bench: Bench, animated: int) -> str:
-    import jinja2
-
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "page"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+def _write_page(findings: Sequence[Finding], bench: Bench, folder: Path, animated: int) -> None:
     shown = findings[: max(MOST_ROWS, animated)]
     rows = [_row(rank, finding) for rank, finding in enumerate(shown, 1)]
     classes = Counter(finding.kind for finding in findings)
-    return environment.get_template(PAGE).render(
+    folders.write_page(
+        folder,
+        __package__,
         rows=rows,
         animated=animated,
         total=len(findings),
@@ -81,6 +74,12 @@ def _page(findings: Sequence[Finding], bench: Bench, animated: int) -> str:
     )
 
 
+def _neighborhood_name(finding: Finding) -> str:
+    if isinstance(rule := transition_of(finding), Totalistic):
+        return NEIGHBORHOOD_NAMES[rule.neighborhood.letter]
+    return "isotropic"
+
+
 def _row(rank: int, finding: Finding) -> dict[str, object]:
     populations = finding._best.populations
     peak, steps = max(1, *populations), len(populations) - 1
@@ -90,7 +89,7 @@ def _row(rank: int, finding: Finding) -> dict[str, object]:
     )
     return table.row_of(rank, finding) | {
         "canonical": str(finding.rule),
-        "neighborhood": NEIGHBORHOOD_NAMES[totalistic_of(finding).neighborhood.letter],
+        "neighborhood": _neighborhood_name(finding),
         "plot": f"0,{PLOT_HEIGHT} {' '.join(points)} {PLOT_WIDTH},{PLOT_HEIGHT}",
         "peak": finding._best.peak,
         "stem": _stem(rank),

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any
 
 from cellwright.base.errors import CellwrightError
-from cellwright.rules.families.totalistic import Totalistic
-from cellwright.searching import listing
+from cellwright.searching import folders, listing
+from cellwright.searching.searchable import Searchable
 from cellwright.searching.settings import Settings
 from cellwright.searching.ships import Ship
 from cellwright.searching.starts import Start
@@ -26,7 +26,7 @@ from cellwright.searching.trials import Trial, Trials
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"CWsr", "big")
-DATABASE, TABLE, PAGE, GALLERY = "search.db", "results.csv", "index.html", "gallery"
+DATABASE, TABLE, PAGE, GALLERY = "search.db", "results.csv", folders.PAGE, "gallery"
 COMMIT_SECONDS = 0.5
 # Long enough for a search that was just killed to let go.
 LOCK_SECONDS = 1.0
@@ -39,7 +39,7 @@ class Journal:
         self._database, self._name = connection, name
         self._committed = time.monotonic()
 
-    def begin(self, settings: Settings, seed: int, rules: list[Totalistic] | None) -> int:
+    def begin(self, settings: Settings, seed: int, rules: list[Searchable] | None) -> int:
         """Start a search, or check that the stored one is the same. Returns its seed."""
         run = self._database.execute
         # The lock stays until the connection closes, or the process dies.
@@ -84,7 +84,7 @@ class Journal:
     def total(self) -> int:
         return int(self._database.execute("SELECT count(*) FROM rules").fetchone()[0])
 
-    def untried(self) -> list[tuple[int, Totalistic]]:
+    def untried(self) -> list[tuple[int, Searchable]]:
         query = "SELECT number, rule FROM rules WHERE trials IS NULL ORDER BY number"
         with _as_damage():
             return [(at, listing.searchable(text)) for at, text in self._database.execute(query)]
@@ -99,7 +99,7 @@ class Journal:
         self._database.commit()
         self._committed = time.monotonic()
 
-    def results(self) -> Iterator[tuple[Totalistic, Trials]]:
+    def results(self) -> Iterator[tuple[Searchable, Trials]]:
         for rule, text in self._database.execute("SELECT rule, trials FROM rules ORDER BY number"):
             with _as_damage():
                 result = listing.searchable(rule), tuple(map(_trial, json.loads(text)))
@@ -135,7 +135,7 @@ def opened(folder: Path | None, settings: Settings) -> Iterator[tuple[Journal, i
     seed, rules = settings.chosen_seed(), None
     if folder is not None and not os.path.lexists(path):
         rules = settings.rules(seed)  # this may be refused, and must then leave nothing behind
-        _make(folder)
+        folders.make(folder, "search", (TABLE, PAGE, GALLERY))
     try:
         with closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as connection:
             journal = Journal(connection, str(folder))
@@ -144,19 +144,3 @@ def opened(folder: Path | None, settings: Settings) -> Iterator[tuple[Journal, i
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
             raise CellwrightError(f"another search is running in {folder}") from None
         raise CellwrightError(f"cannot use {Path(folder or '', DATABASE)}: {error}") from None
-
-
-def _make(folder: Path) -> None:
-    for name in (TABLE, PAGE, GALLERY):
-        if os.path.lexists(folder / name):
-            raise CellwrightError(
-                f"{folder} holds no search to resume, and a new one would replace its {name}; "
-                "choose another folder"
-            )
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except FileExistsError:
-        raise CellwrightError(f"cannot make the folder {folder}: it is a file") from None
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", error)
-        raise CellwrightError(f"cannot make the folder {folder}: {cause}") from None

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cellwright.base import ranks
-from cellwright.base.errors import CellwrightError
 from cellwright.outputs import saving
 from cellwright.outputs.progress import ProgressBar
-from cellwright.searching import gallery, journal, sharing, table, workers
+from cellwright.searching import gallery, journal, leading, sharing, table, workers
 from cellwright.searching.findings import Finding, judged
 from cellwright.searching.journal import Journal
 from cellwright.searching.settings import Settings
@@ -62,19 +61,4 @@ class Search:
 
 def run(prepare: Callable[[], Search]) -> list[Finding]:
     """Only the leader prepares, since other machines may not have its list of rules."""
-    if not ranks.launched():
-        return prepare().lead(None)
-    outcome: list[Finding] | CellwrightError = CellwrightError("the search stopped on rank 0")
-    ranks.communicator()  # without MPI, each rank can only raise for itself
-    try:
-        with ranks.executor() as pool:
-            if pool is not None:
-                outcome = prepare().lead(pool.submit)
-    except CellwrightError as error:
-        outcome = error
-    finally:
-        if not ranks.is_leading():  # every rank runs the script, and must not be left waiting
-            outcome = ranks.communicator().bcast(outcome)
-    if isinstance(outcome, CellwrightError):
-        raise outcome
-    return outcome
+    return leading.led("search", lambda other_ranks: prepare().lead(other_ranks))
