@@ -4,11 +4,12 @@ import sys
 
 from cellwright import compiler
 from cellwright.base.grid import Grid
-from cellwright.engines.unbounded.survey import COPYING_A_CELL, Cost, Survey
+from cellwright.engines.unbounded.survey import Cost, Survey
 from cellwright.rules.transition import Transition
 
 # To compile the inner loops and a rule's leaf step, and to compile the step alone.
-LOADING_SECONDS, RULE_SECONDS = 0.3, 0.05
+LOADING_SECONDS, RULE_SECONDS = 0.3, 0.1
+PLANE_CELL_SECONDS, BYTE_CELL_SECONDS = 1e-8, 2e-8  # to copy one into a tree
 CELLS_COPIED_PER_LIVE_CELL = 200  # at most: leaves are copied whole
 
 
@@ -28,4 +29,5 @@ def refusal(rule: Transition, grid: Grid) -> str:
 def cost(rule: Transition, survey: Survey) -> Cost:
     copied = min(survey.box_cells, CELLS_COPIED_PER_LIVE_CELL * survey.population)
     loading = RULE_SECONDS if f"{__name__}.engine" in sys.modules else LOADING_SECONDS
-    return Cost(None, 0 if survey.is_tree else COPYING_A_CELL * copied, loading)
+    each = PLANE_CELL_SECONDS if compiler.has_circuit(rule) else BYTE_CELL_SECONDS
+    return Cost(None, 0 if survey.is_tree else each * copied, loading)

@@ -151,27 +151,25 @@ class HashLifeEngine(Engine):
         root, level = self._root, self._level
         # Cells lie in the middle quarter and move an eighth at most, so the result holds them all.
         least = max(self.heap.format.level + 3, (generations - 1).bit_length() + 3)
-        while level > least and self._is_hollow(root, 3):
+        wanted = max(least, level + 2 - self._empty_rings(root, level + 2 - least))
+        for _ in range(level - wanted):
             self._reserve(1, 0, root)
-            root, level = self.heap.join(*self._middle(self.heap.children(root))), level - 1
-        while level < least or not self._is_hollow(root, 2):
-            root, level = self._enlarged(root), level + 1
-        self._jumper.begin(root, level, generations)
-        self._result_level, self._seconds = level - 1, 0.0
+            quarters = map(self.heap.children, self.heap.children(root))
+            root = self.heap.join(*(it[3 - index] for index, it in enumerate(quarters)))
+        for _ in range(wanted - level):
+            root = self._enlarged(root)
+        self._jumper.begin(root, wanted, generations)
+        self._result_level, self._seconds = wanted - 1, 0.0
 
-    def _middle(self, quarters: list[int]) -> list[int]:
-        return [self.heap.children(node)[3 - index] for index, node in enumerate(quarters)]
-
-    def _is_hollow(self, root: int, rings: int) -> bool:
-        """Whether all cells lie within the middle 1/2^rings of the root's side."""
-        quarters = self.heap.children(root)
-        for _ in range(rings):
-            for index, node in enumerate(quarters):
-                children = self.heap.children(node)
-                if any(children[: 3 - index] + children[4 - index :]):
-                    return False
-            quarters = self._middle(quarters)
-        return True
+    def _empty_rings(self, root: int, most: int) -> int:
+        """How many times, up to `most`, the root's side can be halved without losing a cell."""
+        quarters, children = self.heap.children(root), self.heap.children
+        for rings in range(most):
+            nw, ne, sw, se = map(children, quarters)
+            quarters = [nw.pop(3), ne.pop(2), sw.pop(1), se.pop(0)]
+            if any(nw + ne + sw + se):
+                return rings
+        return max(0, most)
 
     def advance(self, generations: int, counts: Counts | None = None) -> None:
         self._set_root(self._result, self._result_level)

@@ -12,7 +12,7 @@ ENTRIES_AT_A_TIME = 2**18
 MOST_LOAD = 0.7  # of the hash table
 # Pages cost nothing until they are touched, and much then. So rows that have to move take room to
 # grow this many times more in place, unless that is over this share of the budget.
-ROOM, ROOM_SHARE = 16, 1 / 4
+ROOM, ROOM_SHARE = 64, 1 / 4
 FIELDS = PoolState(*range(len(PoolState._fields)))
 
 Marks = NDArray[np.bool_]
