@@ -12,6 +12,8 @@ from cellwright.cells.base import States
 from cellwright.cells.planes import from_planes, to_planes
 from cellwright.cells.runs import Integers
 
+VECTOR_BITS = 512
+
 
 class TileFormat(Stored, ABC):
     cell_bits: ClassVar[int]  # of the part of a state that neighbours see
@@ -62,25 +64,33 @@ class PlaneTiles(TileFormat):
 
     @property
     def lanes(self) -> int:
-        """There are as many vectors in a plane."""
-        return 8 if self.ndim == 2 else 16
+        return VECTOR_BITS // self.shape[-1]
 
     def encode(self, blocks: States) -> States:
         planes = to_planes(blocks.reshape(-1, self.cells), self.planes)
-        return self._transposed(planes).reshape(-1, self.bytes)
+        return self._transposed(planes, self.lanes).reshape(-1, self.bytes)
 
     def decode(self, tiles: States) -> States:
-        return from_planes(self._transposed(tiles).swapaxes(0, 1)).reshape(-1, *self.shape)
+        planes = self._transposed(tiles, self.cells // VECTOR_BITS)
+        return from_planes(planes.swapaxes(0, 1)).reshape(-1, *self.shape)
 
-    def _transposed(self, tiles: States) -> States:
+    def _transposed(self, tiles: States, groups: int) -> States:
         rows = tiles.view(f"u{self.shape[-1] // 8}")
-        square = rows.reshape(-1, self.planes, self.lanes, self.lanes)
-        return square.swapaxes(2, 3).copy().view("u1")
+        table = rows.reshape(-1, self.planes, groups, self.cells // self.shape[-1] // groups)
+        return table.swapaxes(2, 3).copy().view("u1")
 
     def first_bits(self, cells: Sequence[Integers]) -> Integers:
-        lane, vector = divmod(cells[0], 8) if self.ndim == 2 else cells[:2]
+        lane, vector = divmod(cells[0], self.cells // VECTOR_BITS) if self.ndim == 2 else cells[:2]
         found: Integers = (vector * self.lanes + lane) * self.shape[-1] + cells[-1]
         return found
+
+
+class SmallPlaneTiles(PlaneTiles):
+    """Row y is the 32-bit word `y % 2 * 16 + y // 2`."""
+
+    @property
+    def shape(self) -> Point:
+        return 32, 32
 
 
 @dataclass(frozen=True)

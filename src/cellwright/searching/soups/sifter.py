@@ -21,6 +21,7 @@ from cellwright.engines.unbounded import tiles
 from cellwright.engines.unbounded.tiles.stepper import Stepper
 from cellwright.rules.transition import Transition
 from cellwright.searching.soups.native import layout as native
+from cellwright.searching.soups.native import parking
 from cellwright.searching.soups.native.clusters import BOX_ARRAY_BYTES
 from cellwright.searching.soups.native.layout import Cell, Cluster, Fate, Order
 from cellwright.searching.soups.native.settling import LONGEST_PERIOD, sifting_function
@@ -59,7 +60,7 @@ class Sifter:
         if reason := clusters.refusal(rule) or tiles.refusal(rule, grid):
             raise CellwrightError(f"there can be no census of soups: {reason}")
         self._namer, self._shape = clusters.Namer(rule), shape
-        self._stepper = stepper = Stepper(rule, grid, 1)
+        self._stepper = stepper = Stepper(rule, grid, 1, leaps=True)
         layout, self._format = stepper.layout, stepper.layout.format
         self._spans = tuple(
             -(-side // pitch) for side, pitch in zip(shape, layout.pitch, strict=True)
@@ -76,6 +77,10 @@ class Sifter:
         self._arrays = self._allocate(places)
         for name, array in self._arrays.items():
             setattr(order, name, array.ctypes.data)
+        # Ships are put back without asking whether there is room.
+        self._pool.state.capacity -= (
+            parking.MOST_PARKED * parking.TILES_FOR_A_SHIP * (layout.leap > 1)
+        )
         order.history += 3 * 8  # the first strides look back at populations that match none
 
     def _allocate(self, places: Numbers) -> dict[str, NDArray[Any]]:
@@ -90,7 +95,12 @@ class Sifter:
         return {
             "scratch": self._stepper.scratch(),
             "places": places,
-            "numbers": np.zeros(len(places), np.int64),
+            "numbers": np.zeros(len(places) + ndim, np.int64),
+            "ships": np.zeros(
+                parking.MOST_PARKED * parking.ship_bytes(self._stepper.layout), np.uint8
+            ),
+            "lone_tiles": np.full((capacity, len(parking.LoneTile._fields)), -1),
+            "tile_box": np.zeros(2 * ndim, np.int64),
             "history": -np.arange(1, strides + 4),
             "envelopes": memory.aligned_zeros(capacity * format.cells // 8),
             "earlier": memory.aligned_zeros(capacity * format.bytes),

@@ -7,7 +7,7 @@ from llvmlite import ir
 from cellwright.compiler.native.code import WORD, Code, Value
 from cellwright.engines.unbounded.tiles import edges
 from cellwright.engines.unbounded.tiles.layout import Layout, State
-from cellwright.engines.unbounded.tiles.records import Tile, state_at
+from cellwright.engines.unbounded.tiles.records import Tile, lanes_set, state_at
 
 GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64  # multiplying by it stirs the low bits into the high
 
@@ -123,7 +123,11 @@ class Finder:
         awake, succeeded = state.awake.load(), code.variable(1)
         with code.loop(0, state.awake_count.load()) as index:
             tile = null.sibling(awake.entry(index, WORD).widened())
-            with code.each_bit(tile.get("wakes") & ~(1 << self._layout.centre)) as direction:
+            wanted = tile.get("wakes") & ~(1 << self._layout.centre)
+            if self._layout.leap > 1:
+                links = (tile.address + self._layout.offset("links")).load(ir.VectorType(WORD, 16))
+                wanted &= ~lanes_set(links).widened()
+            with code.each_bit(wanted) as direction:
                 with code.when(tile.get("links", direction).equals(0)):
                     place, inside = self._beside(tile, direction)
                     has_room = state.used.load() < state.capacity.load()
@@ -132,8 +136,21 @@ class Finder:
                         code.call(self._tile_at, code.parameters[0], *place)
                 # Tile 0 is marked as awake, so it is never listed.
                 wake_up(state, null.sibling(tile.get("links", direction)))
+            if self._layout.leap > 1:
+                self._wake_without_branches(state, tile)
         code.finish(succeeded.get())
         return code
+
+    def _wake_without_branches(self, state: State[Value], tile: Tile) -> None:
+        """A leap wakes so many neighbours that guessing which would cost more than trying all."""
+        wakes, awake, count = tile.get("wakes"), state.awake.load(), state.awake_count.load()
+        for way in {*range(len(self._layout.directions))} - {self._layout.centre}:
+            other = tile.sibling(tile.get("links", way))
+            was = other.get("awake")
+            other.set("awake", is_now := was | wakes >> way & 1)
+            (awake + 4 * count).store(other.number.narrowed(WORD))
+            count += is_now - was
+        state.awake_count.store(count)
 
 
 def mark_uncounted(state: State[Value], tile: Tile) -> None:

@@ -20,7 +20,7 @@ from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu.schedule import SPINS_BEFORE_YIELDING
-from cellwright.engines.unbounded.tiles import byte_steps, edges
+from cellwright.engines.unbounded.tiles import byte_steps, edges, leap_steps
 from cellwright.engines.unbounded.tiles.circuit_steps import CircuitStep
 from cellwright.engines.unbounded.tiles.finding import Finder, mark_uncounted
 from cellwright.engines.unbounded.tiles.layout import Layout, State
@@ -113,7 +113,9 @@ class _Writer:
             with code.when(
                 tile.get("edge").equals(0) if any(self._layout.extents) else buffer >= 0
             ):
-                if method is Method.CIRCUIT:
+                if self._layout.leap > 1:
+                    wakes = leap_steps.emit(rule, self._target, tile, buffer)
+                elif method is Method.CIRCUIT:
                     wakes = CircuitStep(rule, self._target, tile, buffer).emit()
                 elif method is Method.TREE:
                     wakes = byte_steps.emit_table(rule, tile, buffer, table, scratch)

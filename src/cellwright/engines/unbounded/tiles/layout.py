@@ -52,6 +52,7 @@ class Layout:
     hint_bytes: int
     extents: Point  # in tiles, and 0 along an unbounded axis
     wraps: bool
+    leap: int = 1  # the generations of a step; see leap_steps.py
 
     @forks.cached_property
     def directions(self) -> list[Point]:
@@ -60,11 +61,13 @@ class Layout:
 
     @property
     def margin(self) -> Point:
-        return (0,) * len(self.extents)
+        """The cells at each side of a tile that belong to its neighbours."""
+        return (self.leap if self.leap > 1 else 0,) * len(self.extents)
 
     @property
     def pitch(self) -> Point:
-        return self.format.shape
+        """From one tile's cells to the next one's."""
+        return tuple(side - 2 * it for side, it in zip(self.format.shape, self.margin, strict=True))
 
     @property
     def centre(self) -> int:

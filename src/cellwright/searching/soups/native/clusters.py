@@ -38,7 +38,7 @@ class Boxes:
         for array, end in zip(self._arrays, ends, strict=True):
             (array + 4 * index).store(end.narrowed(WORD))
 
-    def first_near(self, ends: Sequence[Value], distance: int, count: Value) -> Value:
+    def first_near(self, ends: Sequence[Value], distance: Value | int, count: Value) -> Value:
         """The first of so many boxes that is within a distance of this; else `count` or more."""
         code, ndim = self._code, self._ndim
         first, found = code.variable(0), code.variable(0)
@@ -64,14 +64,14 @@ class Clusters:
 
     def __init__(self, module: ir.Module, ndim: int, reach: int) -> None:
         # Cells that are further apart than this have no neighbour in common.
-        self._module, self._ndim, self._clearance = module, ndim, 2 * reach
+        self._module, self._ndim, self.clearance = module, ndim, 2 * reach
         self.cover, self.judge = self._emit_cover(), self._emit_judge()
         self.meeting = self._emit_meeting()
 
     def _emit_cover(self) -> Code:
-        """It returns 0 if there are too many boxes."""
-        code, ndim = Code(self._module, "cover", 1), self._ndim
-        order = order_at(code.parameters[0])
+        """`cover(order, distance)` joins cells within that. It returns 0 for too many boxes."""
+        code, ndim = Code(self._module, "cover", 2), self._ndim
+        order, distance = order_at(code.parameters[0]), code.parameters[1]
         boxes, count, cells = Boxes(order.boxes.load(), ndim), code.variable(0), order.cells.load()
         cell_count, index = order.cell_count.load(), code.variable(0)
         with code.forever() as finish_if:
@@ -82,11 +82,11 @@ class Clusters:
                 index.set(index.get() + 1)
                 *row, x = (it.load() for it in cell_at(cells, index.get())[:ndim])
                 same = functools.reduce(operator.and_, map(Value.equals, row, place))
-                close = (x - ends[-1].get()).below(self._clearance + 1)
+                close = (x - ends[-1].get()).below(distance + 1)
                 leave_if(~(same & close & (index.get() < cell_count)))
                 ends[-1].set(x)
             with code.forever() as leave_if:  # and every box that is near, as this one grows
-                other = boxes.first_near([it.get() for it in ends], self._clearance, count.get())
+                other = boxes.first_near([it.get() for it in ends], distance, count.get())
                 leave_if(other >= count.get())
                 for number, (end, theirs) in enumerate(zip(ends, boxes.get(other), strict=True)):
                     end.set(
@@ -139,10 +139,10 @@ class Clusters:
                 after.at_most(1),
             )
             for axis, at in enumerate(within):
-                cell[axis].store(at)
                 add_to(cluster[axis], at * (has_become - was))
             add_to(cluster.before, was)
             add_to(cluster.after, has_become)
+            add_to(cluster.key, power * (before * 2 + 1))
             add_to(cluster.hash_before, power * before)
             add_to(cluster.hash_after, power * after)
         every = code.variable(1)
@@ -176,19 +176,22 @@ class Clusters:
             own, ours = [it.load() for it in cluster_at(clusters, ship)[:ndim]], boxes.get(ship)
             moves = functools.reduce(operator.or_, own).differs(0)
             with code.loop(0, moves.choose(count, 0)) as other:
-                theirs, ranges, possible = boxes.get(other), [], other.differs(ship)
+                theirs, ranges = boxes.get(other), []
+                shifts = zip(own, cluster_at(clusters, other), strict=False)
+                # Those that move alike repeat together, however near they are.
+                possible = functools.reduce(operator.or_, [a.differs(b.load()) for a, b in shifts])
                 for axis, field in enumerate(cluster_at(clusters, other)[:ndim]):
                     closing = own[axis] - field.load()
                     # Along this axis, they are near between two distances moved.
-                    low = theirs[axis] - ours[ndim + axis] - self._clearance
-                    high = theirs[ndim + axis] - ours[axis] + self._clearance
+                    low = theirs[axis] - ours[ndim + axis] - self.clearance
+                    high = theirs[ndim + axis] - ours[axis] + self.clearance
                     back = closing < 0
                     low, high = back.choose(high * -1, low), back.choose(low * -1, high)
                     speed = back.choose(closing * -1, closing)
                     possible &= (high >= 0) & ((speed > 0) | (low < 1))
                     ranges.append((low.at_least(0), high, speed))
                 with code.when(possible):
-                    first, last = code.value(1), code.value(NEVER)
+                    first, last = code.value(0), code.value(NEVER)
                     for low, high, speed in ranges:
                         divisor = speed.at_least(1)
                         first = first.at_least((low + divisor - 1) // divisor)

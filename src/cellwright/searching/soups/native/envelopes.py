@@ -44,7 +44,7 @@ class Envelopes:
         return functools.reduce(operator.or_, bits)
 
     def _emit_extend(self) -> Code:
-        """`extend(order, age)` takes in the generation that is so far into the window."""
+        """`extend(order, age)` takes in the step that is so far into the window."""
         code = Code(self._module, "extend", 2)
         order, age = order_at(code.parameters[0]), code.parameters[1]
         state, size = state_at(order.state.load()), self._format.bytes
@@ -58,15 +58,12 @@ class Envelopes:
             with code.loop(0, self._size, BITS_BYTES) as offset:
                 (envelopes + number * self._size + offset).store(self._occupied(source, offset))
         order.watched.store(used)
-        # After its two phases, a tile that is asleep has nothing to add.
-        every = age.equals(1)
-        count = every.choose(used - 1, state.awake_count.load() * age.at_most(1))
-        with code.loop(0, count) as index:
-            number = every.choose(index + 1, state.awake.load().entry(index, WORD).widened())
+        with code.loop(1, age.equals(0).choose(0, used)) as number:
             cells, envelope = null.sibling(number).buffer(buffer), envelopes + number * self._size
             with code.loop(0, self._size, BITS_BYTES) as offset:
-                place = envelope + offset
-                place.store(place.load(BITS) | self._occupied(cells, offset))
+                leaps = self._layout.leap > 1  # then the hint has the generations between, too
+                new = (cells + size + offset).load(BITS) if leaps else self._occupied(cells, offset)
+                (envelope + offset).store((envelope + offset).load(BITS) | new)
         code.finish()
         return code
 

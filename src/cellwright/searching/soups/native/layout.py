@@ -46,6 +46,14 @@ class Order(NamedTuple, Generic[Entry]):
     earlier: Entry  # and its cells when the window began
     watched: Entry  # the tiles before this one have those two
 
+    ships: Entry  # see parking.py
+    parked_count: Entry
+    parked_population: Entry
+    lone_tiles: Entry
+    all_strides: Entry  # of all the soups so far
+    tile_box: Entry  # the least and the greatest places
+    boxed: Entry  # of the tiles before this one
+
     offsets: Entry  # for each bit of a tile, its coordinates
     powers: Entry  # for each axis, the powers of its base in the hash
     cells: Entry  # see `Cell`
@@ -83,6 +91,7 @@ class Cluster(NamedTuple, Generic[Entry]):
     third_axis: Entry
     before: Entry  # populations
     after: Entry
+    key: Entry  # a hash of its cells and its envelope
     hash_before: Entry
     hash_after: Entry
     repeats: Entry

@@ -15,6 +15,7 @@ from cellwright.searching.soups.native.clusters import NEVER, Clusters
 from cellwright.searching.soups.native.envelopes import Envelopes
 from cellwright.searching.soups.native.layout import (
     STRIDE,
+    Cluster,
     Fate,
     Order,
     add_to,
@@ -22,6 +23,7 @@ from cellwright.searching.soups.native.layout import (
     cluster_at,
     order_at,
 )
+from cellwright.searching.soups.native.parking import GOLDEN_RATIO, Parking
 
 # Periods are in strides. A period counts once the population has followed it twice, and for at
 # least this many strides; steady growth must have lasted for the second number.
@@ -33,7 +35,6 @@ MOST_MULTIPLE = 16
 LAST_WINDOW = 5  # for the settled parts of an unsettled soup: periods of up to 6, and 15 and 30
 MOST_WAIT = 64  # for a meeting of ships, in case something else happens first
 VECTOR = ir.VectorType(BYTE, 32)
-GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64
 
 
 @functools.lru_cache(maxsize=8)
@@ -47,6 +48,8 @@ class _Writer:
         self.module, self._layout, self._ndim = ir.Module(), layout, len(layout.extents)
         self._envelopes = Envelopes(self.module, layout)
         self._clusters = Clusters(self.module, self._ndim, reach)
+        self._parking = Parking(self.module, layout) if layout.leap > 1 else None
+        self._reach, self._entry = reach, self._emit_entry()
         self._stride = self._emit_stride()
         self._watch, self._period = self._emit_watch(), self._emit_period()
         self._emit_sift(self._emit_sow(), self._emit_settle(), self._emit_report())
@@ -69,6 +72,8 @@ class _Writer:
             with code.loop(0, self._layout.record.itemsize, 32) as offset:
                 (tile.address + offset).store(code.value(0, VECTOR))
         state.used.store(code.value(1))
+        order.boxed.store(code.value(1))
+        add_to(order.all_strides, 1)  # so that no tile seems to have been alone a stride ago
         counts = (
             state.awake_count,
             state.uncounted_count,
@@ -93,33 +98,72 @@ class _Writer:
         """`stride(order, age)` is so far into a window, or -1. It returns 0 if tiles ran out."""
         code, order = self._function("stride", 1)
         address, age = order.state.load(), code.parameters[1]
-        each, done = (age < 0).choose(STRIDE, 1), code.variable(0)
-        with code.loop(0, STRIDE, each) as passed:
+        steps = STRIDE // self._layout.leap
+        each, done = (age < 0).choose(steps, 1), code.variable(0)
+        with code.loop(0, steps, each) as passed:
             run = address, each, 0, order.scratch.load(), 2**62, 0, 2**62
             done.set(done.get() + code.call(order.run.load(), *run))
             with code.when(age >= 0):
                 code.call(self._envelopes.extend, code.parameters[0], age + passed + 1)
         code.call(order.recount.load(), address)
-        population = state_at(address).even_population.load()
-        (order.history.load() + 8 * add_to(order.strides, 1)).store(population)
-        code.finish(done.get().equals(STRIDE).widened())
+        if self._parking:
+            with code.when(age < 0):
+                code.call(self._parking.tend, code.parameters[0])
+        state = state_at(address)
+        population = state.even_population.entry(state.clock.load() & 1)
+        place = order.history.load() + 8 * add_to(order.strides, 1)
+        place.store(population + order.parked_population.load())
+        code.finish(done.get().equals(steps).widened())
+        return code
+
+    def _emit_entry(self) -> Code:
+        """`entry(order, key)` is the address of the key, or of a 0, in the table of those known."""
+        code, order = self._function("entry", 1)
+        probe = code.variable((key := code.parameters[1]) * GOLDEN_RATIO >> 40)
+        with code.forever() as leave_if:
+            entry = order.known.load() + 8 * (probe.get() & limits.KNOWN_SLOTS - 1)
+            leave_if(entry.load().equals(0) | entry.load().equals(key))
+            probe.set(probe.get() + 1)
+        code.finish(entry)
         return code
 
     def _emit_watch(self) -> Code:
         """`watch(order, strides)` returns whether every cluster repeats. It may find none."""
         code, order = self._function("watch", 1)
-        (address, strides), well = code.parameters, code.variable(1)
+        (address, strides), listed = code.parameters, code.variable(1)
+        if self._parking:
+            add_to(order.all_strides, 1)
+            with code.loop(0, order.parked_count.load()):
+                code.call(self._parking.unpark, address, 0)
         code.call(self._envelopes.extend, address, 0)
         with code.loop(0, strides) as stride:
-            well.set(well.get() & code.call(self._stride, address, stride * STRIDE))
-        for part in (self._envelopes.list_cells, self._clusters.cover):
-            with code.when(well.get().differs(0)):
-                well.set(code.call(part, address))
-        with code.when(well.get().equals(0)):
-            order.cluster_count.store(code.value(0))
-        with code.when(well.get().differs(0)):
-            well.set(code.call(self._clusters.judge, address))
-        code.finish(well.get())
+            listed.set(listed.get() & code.call(self._stride, address, stride * STRIDE))
+        with code.when(listed.get().differs(0)):
+            listed.set(code.call(self._envelopes.list_cells, address))
+        order.cluster_count.store(code.value(0))
+
+        def repeats(distance: int) -> Value:
+            with code.when(
+                covered := code.call(self._clusters.cover, address, distance).differs(0)
+            ):
+                result.set(code.call(self._clusters.judge, address))
+            order.cluster_count.store(covered.choose(order.cluster_count.load(), 0))
+            return result.get()
+
+        # Close objects come in endless arrangements. But pieces that do not touch need not be
+        # taken together, if each has been seen alone before, doing just the same.
+        result = code.variable(0)
+        with code.when(listed.get().differs(0)):
+            known = code.variable(repeats(self._reach))
+            with code.loop(0, order.cluster_count.load()) as number:
+                entry = code.call(
+                    self._entry, address, _key(cluster_at(order.clusters.load(), number))
+                )
+                known.set(known.get() & entry.load().differs(0).widened())
+            with code.when(known.get().equals(0)):
+                result.set(code.value(0))
+                repeats(self._clusters.clearance)
+        code.finish(result.get())
         return code
 
     def _emit_period(self) -> Code:
@@ -214,13 +258,9 @@ class _Writer:
         with code.loop(0, order.cluster_count.load()) as number:
             cluster = cluster_at(order.clusters.load(), number)
             with code.when(cluster.repeats.load().differs(0)):
-                key = cluster.hash_before.load() * 2 + 1
+                key = _key(cluster)
                 _append(order.sightings, order.sighting_count, [key, order.done.load()])
-                probe = code.variable(key * GOLDEN_RATIO >> 40)
-                with code.forever() as leave_if:
-                    entry = order.known.load() + 8 * (probe.get() & limits.KNOWN_SLOTS - 1)
-                    leave_if(entry.load().equals(0) | entry.load().equals(key))
-                    probe.set(probe.get() + 1)
+                entry = code.call(self._entry, code.parameters[0], key)
                 with code.when(entry.load().equals(0)):
                     entry.store(key)
                     news = [key, code.parameters[1] * STRIDE, order.new_cell_count.load()]
@@ -250,6 +290,10 @@ class _Writer:
             code.call(report, address, code.call(settle, address))
             add_to(order.done, 1)
         code.finish()
+
+
+def _key(cluster: Cluster[Value]) -> Value:
+    return cluster.key.load() * 2 + 1  # never 0
 
 
 def _append(rows: Value, count: Value, row: list[Value]) -> None:
