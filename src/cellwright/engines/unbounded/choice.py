@@ -17,6 +17,7 @@ from cellwright.base.box import Box
 from cellwright.base.errors import OutOfRoom
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
+from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.engines.base import Builder, Counts, Limits, Outlook
 from cellwright.engines.forwarding import Forwarding
 from cellwright.engines.unbounded.survey import LARGEST, Cost, Survey, Surveyor
@@ -110,6 +111,11 @@ class ChoosingEngine(Forwarding):
 
     def paste_whole(self, cells: Cells, blank: Box | None) -> bool:
         self._note_edit()
+        if isinstance(cells, Quadtree) and not self._on_trial:  # it may be far too large to expand
+            survey = Survey.of(cells, self.grid, cells.box)
+            best = ranked({it: it.cost(self.rule, survey) for it in self._candidates})[0]
+            if self._costs[best].generation is None:
+                self._try(best)
         return self.inner.paste_whole(cells, blank)
 
     def _note_edit(self) -> None:

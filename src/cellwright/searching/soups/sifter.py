@@ -2,7 +2,7 @@
 
 import ctypes
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -69,7 +69,7 @@ class Sifter:
         room = max(SOUP_BYTES // layout.record.itemsize, LEAST_TILES * len(places))
         self._pool = stepper.pool(0, room)
         self._sift = sifting_function(layout, rule.reach, targets.host_target())
-        self._codes: dict[int, tuple[str, ...]] = {}  # by a cluster's key
+        self._codes: list[tuple[str, ...]] = []  # by a cluster's number
         self._order = order = NativeOrder(state=self._pool.address, place_count=len(places))
         order.most_work = int(SOUP_SECONDS / stepper.tile_seconds)
         for name in ("run", "recount", "edit", "slot"):
@@ -109,9 +109,9 @@ class Sifter:
             "cells": np.zeros((native.MOST_CELLS + 2, len(Cell._fields)), np.int64),
             "boxes": memory.aligned_zeros(2 * ndim * BOX_ARRAY_BYTES),
             "clusters": np.zeros((native.MOST_CLUSTERS, len(Cluster._fields)), np.int64),
-            "known": np.zeros(native.KNOWN_SLOTS, np.int64),
-            "sightings": np.zeros((most_sightings, 2), np.int64),
-            "news": np.zeros((most_sightings, 3), np.int64),
+            "known": np.zeros((native.KNOWN_SLOTS, 2), np.int64),
+            "sightings": np.zeros(most_sightings, np.int64),
+            "news": np.zeros((most_sightings, 2), np.int64),
             "new_cells": np.zeros((MOST_NEW_CELLS + native.MOST_CELLS, 4), np.int64),
         }
 
@@ -151,7 +151,7 @@ class Sifter:
 
     def _forget(self) -> None:
         self._arrays["known"][:] = 0
-        self._codes.clear()
+        self._codes, self._order.known_count = [], 0
 
     def _encoded(self, soups: States) -> States:
         """`[soup, tile, byte]`. A soup lies in the middle, so it stays on few tiles for long."""
@@ -193,7 +193,7 @@ class Sifter:
     def _name_news(self) -> None:
         if not self._order.news_count:
             return
-        keys, periods, firsts = self._arrays["news"][: self._order.news_count].T
+        periods, firsts = self._arrays["news"][: self._order.news_count].T
         rows = self._arrays["new_cells"][: self._order.new_cell_count]
         cells, states = rows[:, : len(self._shape)], rows[:, 3]
         cells = cells - np.minimum.reduceat(cells, firsts).repeat(
@@ -202,22 +202,24 @@ class Sifter:
         if isinstance(self._format, PlaneTiles):  # an alive bit, and then the age of a dying cell
             states = np.where(states > 1, (states >> 1) + 1, states)
         codes = self._namer.codes(cells, states.astype(np.uint8), firsts.copy(), periods.copy())
-        self._codes.update(zip(keys.tolist(), codes, strict=True))
+        self._codes += codes
 
     def _sighted(self) -> Iterator[tuple[str, int, list[int]]]:
         """Each code, with its count and some of its soups, the first among them."""
-        keys, soups = self._arrays["sightings"][: self._order.sighting_count].T
-        order = np.argsort(keys, kind="stable")
-        keys, soups = keys[order], soups[order]
-        firsts = np.flatnonzero(np.diff(keys, prepend=0))
-        counts: Counter[str] = Counter()
-        samples: dict[str, list[int]] = {}
-        for key, first, stop in zip(
-            keys[firsts].tolist(), firsts.tolist(), [*firsts[1:].tolist(), len(keys)], strict=False
+        if not self._order.sighting_count:
+            return iter(())
+        sightings = np.sort(self._arrays["sightings"][: self._order.sighting_count])
+        numbers, totals = np.unique(sightings >> 32, return_counts=True)
+        distinct = sightings[np.diff(sightings, prepend=-1) != 0]
+        firsts = np.searchsorted(distinct, numbers << 32)
+        stops = np.minimum(firsts + MOST_SAMPLES, np.append(firsts[1:], len(distinct)))
+        soups, counts = distinct & 2**32 - 1, Counter[str]()
+        samples: defaultdict[str, list[int]] = defaultdict(list)
+        for number, total, first, stop in zip(
+            *(it.tolist() for it in (numbers, totals, firsts, stops)), strict=True
         ):
-            some = soups[first:stop]
-            lowest = (np.unique(some) if len(some) > MOST_SAMPLES else some)[:MOST_SAMPLES].tolist()
-            for code in self._codes[key]:
-                counts[code] += stop - first
-                samples.setdefault(code, []).extend(lowest)
+            lowest = soups[first:stop].tolist()
+            for code in self._codes[number]:
+                counts[code] += total
+                samples[code] += lowest
         return ((code, count, samples[code]) for code, count in counts.items())

@@ -116,9 +116,12 @@ class TilesEngine(Showing):
     def make_room(self, box: Box) -> None:
         self._room = box
 
-    def load(self, cells: Cells) -> None:
+    def _check_size(self, cells: Cells) -> None:
         least = least_blocks(cells, self._format.shape)
         memory.require(least * self._pool.layout.record.itemsize, "the pattern, as tiles,")
+
+    def load(self, cells: Cells) -> None:
+        self._check_size(cells)
         for places, blocks in self._blocks(cells):
             data, tiles = self._edited(places)
             data[tiles] |= self._format.encode(blocks)
@@ -129,6 +132,7 @@ class TilesEngine(Showing):
     def paste_whole(self, cells: Cells, blank: Box | None) -> bool:
         if not self.grid.frame(whole := cells.box.union(blank)).contains(whole):
             return False  # it has to be wrapped round
+        self._check_size(cells)
         format, shown = self._format, self.shown
         # The cells may be this world's own, so they are all read before any is written.
         pasted = [(places, format.encode(blocks)) for places, blocks in self._blocks(cells)]

@@ -22,7 +22,7 @@ from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu.schedule import SPINS_BEFORE_YIELDING
 from cellwright.engines.unbounded.tiles import byte_steps, edges, leap_steps
 from cellwright.engines.unbounded.tiles.circuit_steps import CircuitStep
-from cellwright.engines.unbounded.tiles.finding import Finder, mark_uncounted
+from cellwright.engines.unbounded.tiles.finding import Finder
 from cellwright.engines.unbounded.tiles.layout import Layout, State
 from cellwright.engines.unbounded.tiles.records import Tile, lanes_set, state_at
 from cellwright.rules.transition import Transition
@@ -87,8 +87,9 @@ class _Writer:
                 occupied = lanes_set(place.load(ir.VectorType(BYTE, 64)))
                 so_far.set(so_far.get() + code.intrinsic("ctpop.*", LONG, occupied))
             population = so_far.get()
-        difference = population - tile.get("populations", buffer)
-        tile.set("populations", population, buffer)
+        which = buffer if self._layout.leap == 1 else 0
+        difference = population - tile.get("populations", which)
+        tile.set("populations", population, which)
         code.finish(difference)
         return code
 
@@ -97,7 +98,10 @@ class _Writer:
         with code.loop(0, state.uncounted_count.load()) as index:
             tile = null.sibling(state.uncounted.load().entry(index, WORD).widened())
             tile.set("uncounted", 0)
-            for buffer, total in enumerate((state.even_population, state.odd_population)):
+            buffers = [0, 1] if self._layout.leap == 1 else [state.clock.load() & 1]
+            for buffer, total in zip(
+                buffers, (state.even_population, state.odd_population), strict=False
+            ):
                 total.store(total.load() + code.call(self._count, tile.address, buffer))
         state.uncounted_count.store(code.value(0))
         code.finish()
@@ -219,7 +223,8 @@ class _Writer:
     def _retire(self, state: State[Value], null: Tile, count: Value) -> None:
         """Keep only the tiles that changed on the list, without a branch to mispredict."""
         code, awake = count.code, state.awake.load()
-        kept, uncounted = code.variable(0), state.counting.load().equals(0)
+        kept, uncounted = code.variable(0), state.counting.load().equals(0).widened()
+        listed, length = state.uncounted.load(), code.variable(state.uncounted_count.load())
         with code.loop(0, count) as index:
             tile = null.sibling(awake.entry(index, WORD).widened())
             stays = (tile.get("wakes") | tile.get("edited")).differs(0).widened()
@@ -227,9 +232,12 @@ class _Writer:
             tile.set("edited", 0)
             (awake + 4 * kept.get()).store(tile.number.narrowed(WORD))
             kept.set(kept.get() + stays)
-            with code.when(uncounted):
-                mark_uncounted(state, tile)
+            was = tile.get("uncounted")
+            tile.set("uncounted", is_now := was | uncounted & stays)
+            (listed + 4 * length.get()).store(tile.number.narrowed(WORD))
+            length.set(length.get() + is_now - was)
         state.awake_count.store(kept.get())
+        state.uncounted_count.store(length.get())
 
 
 def _next_population(state: State[Value]) -> Value:

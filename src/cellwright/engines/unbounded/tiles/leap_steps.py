@@ -3,6 +3,9 @@
 Ash is mostly empty, so small tiles waste less, and several generations share the cost of waking
 one. A tile holds only the middle 24×24 cells of its 32×32. The margin is filled from its neighbours
 before each leap, and goes stale at a cell a generation.
+
+A leap hides periods 1, 2 and 4, so a tile sleeps once nothing round it differs from a leap before.
+Both its buffers are then alike, and it has just one population and one hint, those of buffer 0.
 """
 
 import functools
@@ -74,10 +77,11 @@ def emit(rule: Transition, machine: Target, tile: Tile, buffer: Value) -> Value:
     changes = code.value(0, ROWS)
     for offset, plane in zip(chain(*offsets), chain(*states), strict=True):
         new = flipped(plane, LEAP).viewed(ROWS) & inside
-        changes |= new ^ (target + offset).load(ROWS)
+        changes |= new ^ (around[0, 0] + offset).load(ROWS)
         (target + offset).store(new)
+    hint = tile.buffer(code.value(0)) + PLANE_BYTES * circuit.planes
     for half, cells in enumerate(seen):
-        (target + PLANE_BYTES * circuit.planes + 64 * half).store(cells.viewed(ROWS) & inside)
+        (hint + 64 * half).store(cells.viewed(ROWS) & inside)
 
     # The changed lanes as each column of tiles sees them, and then one test for each direction.
     found = (lanes_set(changes & mask).widened() << 16 * x for x, mask in enumerate(COLUMNS))

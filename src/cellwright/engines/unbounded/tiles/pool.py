@@ -33,7 +33,7 @@ class Pool:
         self.records["awake"][0] = 1
         if first > 1:
             self.records["links"][1 + layout.centre] = np.arange(1, first)
-        self._lists = np.zeros((2, capacity), np.int32)
+        self._lists = np.zeros((2, capacity + 1), np.int32)
         self._slots = np.zeros(2 << capacity.bit_length(), np.int32)
         self.state = own = NativeState.from_buffer_copy(state)
         self.address = ctypes.addressof(own)

@@ -62,11 +62,12 @@ class Order(NamedTuple, Generic[Entry]):
     clusters: Entry  # see `Cluster`
     cluster_count: Entry
 
-    known: Entry  # a hash table of the keys that have been reported
+    known: Entry  # a hash table of the keys that have been reported, with a number for each
+    known_count: Entry
     fates: Entry  # for each soup, its fate and the stride at which it settled
-    sightings: Entry  # a cluster's key, and its soup
+    sightings: Entry  # a cluster's number in the high half, and its soup's in the low one
     sighting_count: Entry
-    news: Entry  # a key, its window's generations, and its first new cell
+    news: Entry  # for each new cluster, its window's generations and its first new cell
     news_count: Entry
     new_cells: Entry  # three coordinates, and the planes' bits or the state
     new_cell_count: Entry

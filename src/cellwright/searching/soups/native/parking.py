@@ -145,7 +145,7 @@ class Parking:
             ship, copy = self._ship(code, add_to(order.parked_count, 1))
             place, population = (
                 [tile.get("place", axis) for axis in (0, 1)],
-                tile.get("populations", buffer),
+                tile.get("populations"),
             )
             corner = (it * PITCH for it in place)
             for field, value in zip(
@@ -166,7 +166,7 @@ class Parking:
 
     def _emit_crowded(self) -> Code:
         """`crowded(order, number)`: whether any other cell is within a tile's width of a ship."""
-        code, null, buffer = self._function("crowded", 1)
+        code, null, _ = self._function("crowded", 1)
         order, number = order_at(code.parameters[0]), code.parameters[1]
         box, found = self._box(code, number), code.variable(0)
         lows, highs = [it - PITCH for it in box[:2]], [it + PITCH for it in box[2:]]
@@ -190,12 +190,12 @@ class Parking:
             tile = null.sibling(
                 code.call(order.slot.load(), order.state.load(), y, x).load(WORD).widened()
             )
-            found.set(found.get() | tile.get("populations", buffer))
+            found.set(found.get() | tile.get("populations"))
         code.finish(found.get())
         return code
 
     def _emit_tend(self) -> Code:
-        code, null, buffer = self._function("tend", 0)
+        code, null, _ = self._function("tend", 0)
         address = code.parameters[0]
         order = order_at(address)
         state = state_at(order.state.load())
@@ -206,12 +206,13 @@ class Parking:
             add_to(ship.tile_x, ship.shift_x.load())
         with code.loop(0, state.awake_count.load()) as index:
             tile = null.sibling(state.awake.load().entry(index, WORD).widened())
-            small = (tile.get("populations", buffer) - 1).below(MOST_SHIP_CELLS)
-            others = code.value(0)
-            for way in {*range(9)} - {self._layout.centre}:
-                others |= null.sibling(tile.get("links", way)).get("populations", buffer)
-            with code.when(small & others.equals(0) & (order.parked_count.load() < MOST_PARKED)):
-                code.call(self._park, address, tile.number)
+            small = (tile.get("populations") - 1).below(MOST_SHIP_CELLS)
+            with code.when(small & (order.parked_count.load() < MOST_PARKED)):
+                others = code.value(0)
+                for way in {*range(9)} - {self._layout.centre}:
+                    others |= null.sibling(tile.get("links", way)).get("populations")
+                with code.when(others.equals(0)):
+                    code.call(self._park, address, tile.number)
         checked = code.variable(0)
         with code.forever() as leave_if:
             leave_if(checked.get() >= order.parked_count.load())

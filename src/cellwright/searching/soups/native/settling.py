@@ -109,8 +109,7 @@ class _Writer:
         if self._parking:
             with code.when(age < 0):
                 code.call(self._parking.tend, code.parameters[0])
-        state = state_at(address)
-        population = state.even_population.entry(state.clock.load() & 1)
+        population = state_at(address).even_population.load()
         place = order.history.load() + 8 * add_to(order.strides, 1)
         place.store(population + order.parked_population.load())
         code.finish(done.get().equals(steps).widened())
@@ -121,7 +120,7 @@ class _Writer:
         code, order = self._function("entry", 1)
         probe = code.variable((key := code.parameters[1]) * GOLDEN_RATIO >> 40)
         with code.forever() as leave_if:
-            entry = order.known.load() + 8 * (probe.get() & limits.KNOWN_SLOTS - 1)
+            entry = order.known.load() + 16 * (probe.get() & limits.KNOWN_SLOTS - 1)
             leave_if(entry.load().equals(0) | entry.load().equals(key))
             probe.set(probe.get() + 1)
         code.finish(entry)
@@ -259,11 +258,11 @@ class _Writer:
             cluster = cluster_at(order.clusters.load(), number)
             with code.when(cluster.repeats.load().differs(0)):
                 key = _key(cluster)
-                _append(order.sightings, order.sighting_count, [key, order.done.load()])
                 entry = code.call(self._entry, code.parameters[0], key)
                 with code.when(entry.load().equals(0)):
                     entry.store(key)
-                    news = [key, code.parameters[1] * STRIDE, order.new_cell_count.load()]
+                    (entry + 8).store(add_to(order.known_count, 1))
+                    news = [code.parameters[1] * STRIDE, order.new_cell_count.load()]
                     _append(order.news, order.news_count, news)
                     with code.loop(0, order.cell_count.load()) as index:
                         cell = cell_at(order.cells.load(), index)
@@ -275,6 +274,8 @@ class _Writer:
                                 order.new_cell_count,
                                 [it.load() for it in cell[:4]],
                             )
+                sighting = entry.entry(1) << 32 | order.done.load()
+                _append(order.sightings, order.sighting_count, [sighting])
         code.finish()
         return code
 
