@@ -20,9 +20,9 @@ from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu.schedule import SPINS_BEFORE_YIELDING
-from cellwright.engines.unbounded.tiles import byte_steps, edges, leap_steps
+from cellwright.engines.unbounded.tiles import byte_steps, edges
 from cellwright.engines.unbounded.tiles.circuit_steps import CircuitStep
-from cellwright.engines.unbounded.tiles.finding import Finder
+from cellwright.engines.unbounded.tiles.finding import Finder, mark_uncounted
 from cellwright.engines.unbounded.tiles.layout import Layout, State
 from cellwright.engines.unbounded.tiles.records import Tile, lanes_set, state_at
 from cellwright.rules.transition import Transition
@@ -53,7 +53,10 @@ def kernel_for(rule: Transition, layout: Layout, target: Target) -> Kernel:
 class _Writer:
     def __init__(self, rule: Any, layout: Layout, target: Target) -> None:
         self.module, self._rule, self._layout, self._target = ir.Module(), rule, layout, target
-        self._wake = Finder(self.module, layout).wake
+        finder = Finder(self.module, layout)
+        finder.emit_index()
+        finder.emit_edit()
+        self._wake = finder.emit_wake()
         self._count = self._emit_count()
         self._step = self._emit_step()
         self._share = self._emit_share()
@@ -87,9 +90,8 @@ class _Writer:
                 occupied = lanes_set(place.load(ir.VectorType(BYTE, 64)))
                 so_far.set(so_far.get() + code.intrinsic("ctpop.*", LONG, occupied))
             population = so_far.get()
-        which = buffer if self._layout.leap == 1 else 0
-        difference = population - tile.get("populations", which)
-        tile.set("populations", population, which)
+        difference = population - tile.get("populations", buffer)
+        tile.set("populations", population, buffer)
         code.finish(difference)
         return code
 
@@ -98,10 +100,7 @@ class _Writer:
         with code.loop(0, state.uncounted_count.load()) as index:
             tile = null.sibling(state.uncounted.load().entry(index, WORD).widened())
             tile.set("uncounted", 0)
-            buffers = [0, 1] if self._layout.leap == 1 else [state.clock.load() & 1]
-            for buffer, total in zip(
-                buffers, (state.even_population, state.odd_population), strict=False
-            ):
+            for buffer, total in enumerate((state.even_population, state.odd_population)):
                 total.store(total.load() + code.call(self._count, tile.address, buffer))
         state.uncounted_count.store(code.value(0))
         code.finish()
@@ -117,9 +116,7 @@ class _Writer:
             with code.when(
                 tile.get("edge").equals(0) if any(self._layout.extents) else buffer >= 0
             ):
-                if self._layout.leap > 1:
-                    wakes = leap_steps.emit(rule, self._target, tile, buffer)
-                elif method is Method.CIRCUIT:
+                if method is Method.CIRCUIT:
                     wakes = CircuitStep(rule, self._target, tile, buffer).emit()
                 elif method is Method.TREE:
                     wakes = byte_steps.emit_table(rule, tile, buffer, table, scratch)
@@ -223,8 +220,7 @@ class _Writer:
     def _retire(self, state: State[Value], null: Tile, count: Value) -> None:
         """Keep only the tiles that changed on the list, without a branch to mispredict."""
         code, awake = count.code, state.awake.load()
-        kept, uncounted = code.variable(0), state.counting.load().equals(0).widened()
-        listed, length = state.uncounted.load(), code.variable(state.uncounted_count.load())
+        kept, uncounted = code.variable(0), state.counting.load().equals(0)
         with code.loop(0, count) as index:
             tile = null.sibling(awake.entry(index, WORD).widened())
             stays = (tile.get("wakes") | tile.get("edited")).differs(0).widened()
@@ -232,12 +228,9 @@ class _Writer:
             tile.set("edited", 0)
             (awake + 4 * kept.get()).store(tile.number.narrowed(WORD))
             kept.set(kept.get() + stays)
-            was = tile.get("uncounted")
-            tile.set("uncounted", is_now := was | uncounted & stays)
-            (listed + 4 * length.get()).store(tile.number.narrowed(WORD))
-            length.set(length.get() + is_now - was)
+            with code.when(uncounted):
+                mark_uncounted(state, tile)
         state.awake_count.store(kept.get())
-        state.uncounted_count.store(length.get())
 
 
 def _next_population(state: State[Value]) -> Value:

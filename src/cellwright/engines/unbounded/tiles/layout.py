@@ -29,6 +29,7 @@ class State(NamedTuple, Generic[Entry]):
     slot_mask: Entry
     awake: Entry  # a list of tiles
     awake_count: Entry
+    spare: Entry  # room for another such list
     uncounted: Entry  # a list of the tiles whose populations are out of date
     uncounted_count: Entry
     clock: Entry  # the generation, less some even number

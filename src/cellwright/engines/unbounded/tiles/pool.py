@@ -33,13 +33,13 @@ class Pool:
         self.records["awake"][0] = 1
         if first > 1:
             self.records["links"][1 + layout.centre] = np.arange(1, first)
-        self._lists = np.zeros((2, capacity + 1), np.int32)
+        self._lists = np.zeros((3, capacity + 1), np.int32)
         self._slots = np.zeros(2 << capacity.bit_length(), np.int32)
         self.state = own = NativeState.from_buffer_copy(state)
         self.address = ctypes.addressof(own)
         own.records, own.used, own.capacity = self.records.ctypes.data, first, capacity
         own.slots, own.slot_mask = self._slots.ctypes.data, len(self._slots) - 1
-        own.awake, own.uncounted = (it.ctypes.data for it in self._lists)
+        own.awake, own.spare, own.uncounted = (it.ctypes.data for it in self._lists)
         own.awake_count = own.uncounted_count = 0
 
     def counted(self) -> NDArray[np.void]:

@@ -16,8 +16,9 @@ from cellwright.engines.cpu.bytes import ranges, trees
 from cellwright.engines.cpu.threads import give_way_address
 from cellwright.engines.unbounded.tiles import STEPPING_A_CELL, byte_steps, leap_steps, tile_format
 from cellwright.engines.unbounded.tiles.edges import Edges, sides_of
-from cellwright.engines.unbounded.tiles.kernel import kernel_for
+from cellwright.engines.unbounded.tiles.kernel import Kernel, kernel_for
 from cellwright.engines.unbounded.tiles.layout import Layout
+from cellwright.engines.unbounded.tiles.leap_kernel import leap_kernel_for
 from cellwright.engines.unbounded.tiles.pool import NativeState, Pool
 from cellwright.rules.transition import Transition
 
@@ -49,7 +50,8 @@ class Stepper:
         extents = tuple(side.tiles for side in sides)
         self.layout = Layout(format, hint_bytes, extents, grid.boundary == "wrap", leap)
         self._edges = Edges(self.layout, sides, rule.reach)
-        self.kernel = kernel_for(form, self.layout, targets.host_target())
+        build: Any = kernel_for if leap == 1 else leap_kernel_for
+        self.kernel: Kernel = build(form, self.layout, targets.host_target())
         self._tickets = memory.aligned_zeros(threads * memory.CACHE_LINE)
         self.tile_seconds = STEPPING_A_CELL[method] * format.cells * leap
         inner_share = math.prod(max(0, 1 - it.kinds.bit_count() / (it.tiles or 1)) for it in sides)

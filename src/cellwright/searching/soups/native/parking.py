@@ -15,13 +15,13 @@ from cellwright.compiler.native.code import BIT, BYTE, WORD, Code, Value
 from cellwright.engines.unbounded.tiles.layout import Layout
 from cellwright.engines.unbounded.tiles.leap_steps import LEAP, PITCH, PLANE_BYTES, ROWS
 from cellwright.engines.unbounded.tiles.records import Tile, state_at
-from cellwright.searching.soups.native.layout import add_to, fields_at, order_at
+from cellwright.searching.soups.native.layout import STRIDE, add_to, fields_at, order_at
 
 Entry = TypeVar("Entry")
 
 MOST_PARKED = 48
 MOST_SHIP_CELLS = 40
-TILES_FOR_A_SHIP = 4
+TILES_FOR_A_SHIP = 16  # those that it may lie on, and their neighbours
 GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64
 FAR = 2**20 * PITCH  # added before dividing, which would round negative places the wrong way
 
@@ -38,6 +38,7 @@ class Ship(NamedTuple, Generic[Entry]):
     shift_y: Entry  # in each stride
     shift_x: Entry
     population: Entry
+    safe_until: Entry  # the stride before which nothing can have come near
 
 
 class LoneTile(NamedTuple, Generic[Entry]):
@@ -149,7 +150,9 @@ class Parking:
             )
             corner = (it * PITCH for it in place)
             for field, value in zip(
-                ship, (*corner, top, left, bottom, right, *shift, population), strict=True
+                ship,
+                (*corner, top, left, bottom, right, *shift, population, code.value(0)),
+                strict=True,
             ):
                 field.store(value)
             add_to(order.parked_population, population)
@@ -170,11 +173,29 @@ class Parking:
         order, number = order_at(code.parameters[0]), code.parameters[1]
         box, found = self._box(code, number), code.variable(0)
         lows, highs = [it - PITCH for it in box[:2]], [it + PITCH for it in box[2:]]
+
+        def gap(theirs: list[Value]) -> Value:
+            """Between another box and the room that this ship needs; positive if they are apart."""
+            gaps = [it for n in (0, 1) for it in (theirs[n] - highs[n], lows[n] - theirs[2 + n])]
+            return functools.reduce(Value.at_least, gaps)
+
+        ship, _ = self._ship(code, number)
+        speed = functools.reduce(
+            Value.at_least,
+            [it.load() * sign for it in (ship.shift_y, ship.shift_x) for sign in (1, -1)],
+        )
+        tiles = [(order.tile_box.load().entry(end) + end // 2) * PITCH + LEAP for end in range(4)]
+        least = code.variable(gap(tiles))
         with code.loop(0, order.parked_count.load()) as other:
-            theirs, near = self._box(code, other), other.differs(number)
-            for axis in (0, 1):
-                near &= (theirs[2 + axis] >= lows[axis]) & (highs[axis] >= theirs[axis])
-            found.set(found.get() | near.widened())
+            theirs, their_ship = gap(self._box(code, other)), self._ship(code, other)[0]
+            found.set(found.get() | (other.differs(number) & (theirs < 1)).widened())
+            alike = their_ship.shift_y.load().equals(
+                ship.shift_y.load()
+            ) & their_ship.shift_x.load().equals(ship.shift_x.load())
+            least.set(alike.choose(least.get(), theirs.at_most(least.get())))
+        # Nothing comes nearer faster than light, at a cell a generation.
+        strides = least.get().at_least(0).narrowed(WORD) // (speed + STRIDE).narrowed(WORD)
+        ship.safe_until.store(order.all_strides.load() + strides.widened())
         # Only the tiles within the box of all the tiles so far need looking up.
         firsts, lasts = (
             [(it + (FAR - LEAP)) // PITCH - FAR // PITCH for it in ends] for ends in (lows, highs)
@@ -219,10 +240,16 @@ class Parking:
             with code.when(checked.get().equals(0)):
                 code.call(order.recount.load(), order.state.load())
                 self._widen_box(code, null)
-            crowded = code.call(self._crowded, address, checked.get()).differs(0)
-            with code.when(crowded):
-                code.call(self.unpark, address, checked.get())
-            checked.set(crowded.choose(0, checked.get() + 1))  # it may now crowd an earlier one
+            ship, _ = self._ship(code, present := checked.get())
+            checked.set(present + 1)
+            with (
+                code.when(order.all_strides.load() >= ship.safe_until.load()),
+                code.when(code.call(self._crowded, address, present).differs(0)),
+            ):
+                code.call(self.unpark, address, present)
+                checked.set(code.value(0))  # it may now crowd any of the others
+                with code.loop(0, order.parked_count.load()) as number:
+                    self._ship(code, number)[0].safe_until.store(code.value(0))
         code.call(order.recount.load(), order.state.load())
         code.finish()
         return code
