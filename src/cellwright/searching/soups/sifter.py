@@ -91,7 +91,7 @@ class Sifter:
         bases = np.array(HASH_BASES, np.uint64)[:, None].repeat(native.LONGEST_SIDE, axis=1)
         bases[:, 0] = 1
         strides = native.MOST_STRIDES + 2 * LONGEST_PERIOD
-        most_sightings = MOST_SIGHTINGS + native.MOST_CLUSTERS
+        most_sightings = MOST_SIGHTINGS + 2 * native.MOST_CLUSTERS
         return {
             "scratch": self._stepper.scratch(),
             "places": places,
@@ -109,6 +109,7 @@ class Sifter:
             "cells": np.zeros((native.MOST_CELLS + 2, len(Cell._fields)), np.int64),
             "boxes": memory.aligned_zeros(2 * ndim * BOX_ARRAY_BYTES),
             "clusters": np.zeros((native.MOST_CLUSTERS, len(Cluster._fields)), np.int64),
+            "pieces": np.zeros((native.MOST_CLUSTERS, native.PIECE_FIELDS), np.int64),
             "known": np.zeros((native.KNOWN_SLOTS, 2), np.int64),
             "sightings": np.zeros(most_sightings, np.int64),
             "news": np.zeros((most_sightings, 2), np.int64),

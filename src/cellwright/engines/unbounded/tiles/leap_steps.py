@@ -5,7 +5,7 @@ one. A tile holds only the middle 24×24 cells of its 32×32. The margin is fill
 before each leap, and goes stale at a cell a generation.
 
 A leap hides periods 1, 2 and 4, so a tile sleeps once nothing round it differs from a leap before.
-Both its buffers are then alike, and it has just one population and one hint, those of buffer 0.
+Both its buffers are then alike, and it has just one population and one hint, half in each buffer.
 """
 
 import functools
@@ -79,9 +79,10 @@ def emit(rule: Transition, machine: Target, tile: Tile, buffer: Value) -> Value:
         new = flipped(plane, LEAP).viewed(ROWS) & inside
         changes |= new ^ (around[0, 0] + offset).load(ROWS)
         (target + offset).store(new)
-    hint = tile.buffer(code.value(0)) + PLANE_BYTES * circuit.planes
     for half, cells in enumerate(seen):
-        (hint + 64 * half).store(cells.viewed(ROWS) & inside)
+        (tile.buffer(code.value(half)) + PLANE_BYTES * circuit.planes).store(
+            cells.viewed(ROWS) & inside
+        )
 
     # The changed lanes as each column of tiles sees them, and then one test for each direction.
     found = (lanes_set(changes & mask).widened() << 16 * x for x, mask in enumerate(COLUMNS))

@@ -38,7 +38,7 @@ class Stepper:
         leap = 1
         if leaps and isinstance(format, PlaneTiles) and rule.ndim == 2:
             format, leap = SmallPlaneTiles(2, format.planes), leap_steps.LEAP
-            hint_bytes = leap_steps.PLANE_BYTES
+            hint_bytes = leap_steps.PLANE_BYTES // 2
         elif method is Method.TREE:
             hint_bytes, self._table = byte_steps.HINT_BYTES, trees.table(form)
             self._scratch_bytes = byte_steps.TABLE_SCRATCH_BYTES

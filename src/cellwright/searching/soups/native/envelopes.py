@@ -62,8 +62,8 @@ class Envelopes:
             cells, envelope = null.sibling(number).buffer(buffer), envelopes + number * self._size
             with code.loop(0, self._size, BITS_BYTES) as offset:
                 leaps = self._layout.leap > 1  # then the hint has the generations between, too
-                hint = null.sibling(number).buffer(code.value(0)) + size
-                new = (hint + offset).load(BITS) if leaps else self._occupied(cells, offset)
+                hint = null.sibling(number).buffer(offset >> 6) + size
+                new = (hint + (offset & 63)).load(BITS) if leaps else self._occupied(cells, offset)
                 (envelope + offset).store((envelope + offset).load(BITS) | new)
         code.finish()
         return code

@@ -14,6 +14,8 @@ MOST_CELLS = 2**17  # in an envelope
 MOST_CLUSTERS = 2**13
 LONGEST_SIDE = 2**12  # of a cluster
 KNOWN_SLOTS = 2**19
+KNOWN, UNKNOWN = 1, 2
+PIECE_FIELDS = 4
 
 
 class Fate(IntEnum):
@@ -61,6 +63,8 @@ class Order(NamedTuple, Generic[Entry]):
     boxes: Entry  # an array for the low end and for the high end of each axis
     clusters: Entry  # see `Cluster`
     cluster_count: Entry
+    pieces: Entry  # for each, its entry among the known, and a place in its box
+    piece_count: Entry
 
     known: Entry  # a hash table of the keys that have been reported, with a number for each
     known_count: Entry
@@ -96,6 +100,7 @@ class Cluster(NamedTuple, Generic[Entry]):
     hash_before: Entry
     hash_after: Entry
     repeats: Entry
+    pieces: Entry  # KNOWN and UNKNOWN, for the kinds of piece that it holds
 
 
 def fields_at(kind: type, address: Value) -> tuple[Value, ...]:

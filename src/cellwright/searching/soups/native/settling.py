@@ -11,7 +11,7 @@ from cellwright.compiler.native.targets import Target
 from cellwright.engines.unbounded.tiles.layout import Layout
 from cellwright.engines.unbounded.tiles.records import Tile, state_at
 from cellwright.searching.soups.native import layout as limits
-from cellwright.searching.soups.native.clusters import NEVER, Clusters
+from cellwright.searching.soups.native.clusters import NEVER, Boxes, Clusters
 from cellwright.searching.soups.native.envelopes import Envelopes
 from cellwright.searching.soups.native.layout import (
     STRIDE,
@@ -140,6 +140,7 @@ class _Writer:
         with code.when(listed.get().differs(0)):
             listed.set(code.call(self._envelopes.list_cells, address))
         order.cluster_count.store(code.value(0))
+        order.piece_count.store(code.value(0))
 
         def repeats(distance: int) -> Value:
             with code.when(
@@ -153,12 +154,22 @@ class _Writer:
         # taken together, if each has been seen alone before, doing just the same.
         result = code.variable(0)
         with code.when(listed.get().differs(0)):
-            known = code.variable(repeats(self._reach))
-            with code.loop(0, order.cluster_count.load()) as number:
+            known, boxes = (
+                code.variable(repeats(self._reach)),
+                Boxes(order.boxes.load(), self._ndim),
+            )
+            with code.loop(0, order.cluster_count.load() * known.get()) as number:
                 entry = code.call(
                     self._entry, address, _key(cluster_at(order.clusters.load(), number))
                 )
+                _append(
+                    order.pieces,
+                    order.piece_count,
+                    [entry, *boxes.get(number)[: limits.PIECE_FIELDS - 1]],
+                )
                 known.set(known.get() & entry.load().differs(0).widened())
+            with code.when(known.get().differs(0)):
+                order.piece_count.store(code.value(0))  # they are the clusters already
             with code.when(known.get().equals(0)):
                 result.set(code.value(0))
                 repeats(self._clusters.clearance)
@@ -254,9 +265,31 @@ class _Writer:
     def _emit_report(self) -> Code:
         """`report(order, strides)` lists the clusters that repeat, and the cells of new ones."""
         code, order = self._function("report", 1)
+        boxes, count = Boxes(order.boxes.load(), self._ndim), order.cluster_count.load()
+
+        def sight(entry: Value) -> None:
+            _append(
+                order.sightings, order.sighting_count, [entry.entry(1) << 32 | order.done.load()]
+            )
+
+        # First mark each piece's cluster. Those that hold only known pieces are listed as those.
+        with (
+            code.loop(0, 2) as again,
+            code.loop(0, order.piece_count.load() * count.at_most(1)) as number,
+        ):
+            entry, *place = (
+                order.pieces.load().entry(number * limits.PIECE_FIELDS + n)
+                for n in range(1 + self._ndim)
+            )
+            marks = cluster_at(order.clusters.load(), boxes.first_near(place * 2, 0, count)).pieces
+            marks.store(marks.load() | entry.load().differs(0).choose(limits.KNOWN, limits.UNKNOWN))
+            with code.when(again.equals(1) & marks.load().equals(limits.KNOWN)):
+                sight(entry)
         with code.loop(0, order.cluster_count.load()) as number:
             cluster = cluster_at(order.clusters.load(), number)
-            with code.when(cluster.repeats.load().differs(0)):
+            with code.when(
+                cluster.repeats.load().differs(0) & cluster.pieces.load().differs(limits.KNOWN)
+            ):
                 key = _key(cluster)
                 entry = code.call(self._entry, code.parameters[0], key)
                 with code.when(entry.load().equals(0)):
@@ -274,8 +307,7 @@ class _Writer:
                                 order.new_cell_count,
                                 [it.load() for it in cell[:4]],
                             )
-                sighting = entry.entry(1) << 32 | order.done.load()
-                _append(order.sightings, order.sighting_count, [sighting])
+                sight(entry)
         code.finish()
         return code
 

@@ -1,0 +1,124 @@
+"""The native census, against `cw.census` of each soup."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import cellwright as cw
+from cellwright.compiler.native import targets
+from cellwright.searching.soups import sifter
+from cellwright.searching.soups.sifter import Sifter
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*background")
+GLIDER = cw.parse("bo$2bo$3o!").to_numpy()
+
+
+def soups(count, shape=(16, 16), density=0.5):
+    return (np.random.default_rng(1).random((count, *shape)) < density).view(np.uint8)
+
+
+def sifter_for(rule, shape=(16, 16)):
+    return Sifter(cw.Rule(rule)._transition, shape)
+
+
+def expected(cells, rule):
+    return dict(cw.census(cw.Pattern(cells, rule), 60_000))
+
+
+@pytest.mark.parametrize(
+    ("rule", "shape", "count"),
+    [
+        ("B3/S23", (16, 16), 150),
+        ("B3/S23", (32, 31), 15),
+        ("B3678/S34678", (16, 16), 40),
+        ("B2n3/S23-q", (16, 16), 60),
+        ("B2/S34H", (16, 16), 30),
+        ("B0123478/S01234678", (16, 16), 20),
+        ("B013468/S02", (16, 16), 12),
+        ("23/36/3", (16, 16), 30),
+        ("R2,C2,S5-9,B7-8", (16, 16), 12),
+        ("4-5/5/2/M", (16, 16, 16), 25),
+        ("5-7/6/2/M", (10, 20, 40), 10),
+    ],
+)
+def test_each_soup_leaves_what_it_does_alone(rule, shape, count):
+    sifting, compared = sifter_for(rule, shape), 0
+    for number, cells in enumerate(soups(count, shape, 0.5 if len(shape) == 2 else 0.25)):
+        tally = sifting.tally(cells[None], number)
+        if not tally.unsettled:
+            assert tally.counts == expected(cells, rule), number
+            assert all(samples == [number] for samples in tally.samples.values())
+            compared += 1
+    assert compared > count // 2
+
+
+def test_results_depend_on_neither_the_batches_nor_what_is_remembered(monkeypatch):
+    cells = soups(3000)
+    whole = sifter_for("Life").tally(cells, 100)
+    monkeypatch.setattr(sifter, "MOST_KNOWN", 50)
+    sifting = sifter_for("Life")
+    parts = [sifting.tally(cells[at : at + 100], 100 + at) for at in range(2900, -1, -100)]
+    assert sum((Counter(it.counts) for it in parts), Counter()) == whole.counts
+    for code, samples in whole.samples.items():
+        assert samples == sorted(n for it in parts for n in it.samples.get(code, []))[:10]
+    lifespans = {soup: age for it in parts for soup, age in it.lifespans.items()}
+    assert whole.lifespans.items() <= lifespans.items()
+    assert max(whole.lifespans.values()) == max(lifespans.values())
+
+
+@pytest.mark.parametrize("target", targets.runnable_targets(), ids=lambda it: it.name)
+def test_every_instruction_set(target, monkeypatch):
+    wanted = sifter_for("Life").tally(soups(300), 0)
+    monkeypatch.setattr(targets, "host_target", lambda: target)
+    assert sifter_for("Life").tally(soups(300), 0) == wanted
+
+
+def alone(cells, rule="Life"):
+    return sifter_for(rule, cells.shape).tally(cells[None], 0)
+
+
+@pytest.mark.parametrize(
+    "target", ["2o$2o!", "3o!", "3o$o$bo!"], ids=["block", "blinker", "glider"]
+)
+def test_a_parked_glider_still_hits_or_misses_what_is_far_ahead(target):
+    target, sifting, outcomes = cw.parse(target).to_numpy(), sifter_for("Life", (230, 230)), set()
+    for lane in range(-9, 10):
+        cells = np.zeros((230, 230), np.uint8)
+        cells[:3, :3] = GLIDER
+        cells[200:, 200 + lane :][: len(target), : target.shape[1]] = target
+        cells[:3, 100:103] = cw.load("r-pentomino").to_numpy() * (lane % 2)  # keeps it running
+        counts = sifting.tally(cells[None], 0).counts
+        assert counts == expected(cells, "Life")
+        outcomes.add(str(sorted(counts.items())))
+    assert len(outcomes) > 4
+
+
+def test_long_periods_and_lifespans():
+    assert alone(cw.load("xp30_w33z8kqrqk8zzzw33").to_numpy()).counts == {
+        "xp30_w33z8kqrqk8zzzw33": 1
+    }
+    assert alone(cw.load("xp14_j9d0d9j").to_numpy()).counts == {"xp14_j9d0d9j": 1}
+    assert 5206 - 12 <= alone(cw.load("acorn").to_numpy()).lifespans[0] <= 5206 + 12
+
+
+def test_a_gun_grows_and_keeps_its_settled_objects():
+    cells = np.pad(cw.load("gosper-gun").to_numpy(), ((12, 0), (0, 0)))
+    cells[:3, :4] = cw.parse("b2o$o2bo$b2o!").to_numpy()
+    tally = alone(cells)
+    assert (tally.unsettled, tally.counts["xs6_696"], tally.lifespans) == ({0: "grows"}, 1, {})
+
+
+def test_a_replicator_and_an_explosion_end():
+    replicator = cw.parse("2b3o$bo2bo$o3bo$o2bo$3o!").to_numpy()
+    assert alone(replicator, "B36/S23").unsettled.keys() == {0}
+    assert set(sifter_for("B2/S").tally(soups(5), 0).unsettled.values()) == {"explodes"}
+
+
+def test_a_two_state_table(tmp_path):
+    lines = ["@RULE Tabled", "@TABLE", "n_states:2", "neighborhood:Moore", "symmetries:permute"]
+    lines += [f"var {name}={{0,1}}" for name in "abcdefgh"]
+    lines += ["0111000001", "1110000001", "1111000001", "1,a,b,c,d,e,f,g,h,0"]
+    (path := tmp_path / "Tabled.rule").write_text("\n".join(lines))
+    table, life = (sifter_for(rule).tally(soups(60), 0) for rule in (path, "Life"))
+    assert table.counts == life.counts
