@@ -227,16 +227,19 @@ def _at(content: Content, position: tuple[int, ...]) -> Content:
 
 
 def load(
-    source: str | os.PathLike[str], *, rule_dir: str | os.PathLike[str] | None = None
+    source: str | os.PathLike[str],
+    *,
+    rule: Rule | str | None = None,
+    rule_dir: str | os.PathLike[str] | None = None,
 ) -> Pattern:
     """Read a pattern, an array or a picture, gzipped or not, or the start of a scene or a preset.
 
-    It also takes an apgcode, and `"-"` for standard input. A rule's table is looked for in the
-    file, beside it, and in `rule_dir`.
+    It also takes an apgcode, and `"-"` for standard input. `rule` is as `--rule`; an apgcode with
+    dying cells needs it. A rule's table is looked for in the file, beside it, and in `rule_dir`.
     """
     if source is None:  # to a scene, that would mean a soup
         raise CellwrightError("expected the name of a file, not None")
-    return Pattern._of(Scene.of(source, rule_dir=rule_dir).start())
+    return Pattern._of(Scene.of(source, rule=rule, rule_dir=rule_dir).start())
 
 
 def parse(text: str) -> Pattern:

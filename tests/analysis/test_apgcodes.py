@@ -44,7 +44,7 @@ def test_each_named_code_is_canonical_and_one_object(code, name):
     assert cw.census(cw.load(code)) == {code: 1}
 
 
-def test_names_are_for_life_only():
+def test_lifes_names_are_for_life_only():
     found = cw.identify(cw.World(cw.load("xq4_153"), "B36/S23"))
     assert (found.apgcode, found.name) == ("xq4_153", None)
 
@@ -106,6 +106,11 @@ def test_a_file_comes_before_a_code(tmp_path, monkeypatch):
         ("R5,C0,M1,S34..58,B34..45,NM", 8),
         ("W90", 2),
         ("W30", 1),
+        ("345/2/4", 8),
+        ("34/2/4H", 12),
+        ("4-5/5/2/M", 48),
+        ("1/2/3/N", 48),
+        ("3/3/2/H", 48),
     ],
 )
 def test_symmetries_of_rules(rule, count):

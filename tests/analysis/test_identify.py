@@ -113,13 +113,13 @@ def test_a_ship_travels_along_a_tube_and_a_channel():
 def test_three_dimensions(shape):
     found = cw.identify(cw.World(cw.Pattern(GLIDER_3D, "5-7/6/2/M"), shape=shape))
     assert answer(found) == ("spaceship", 4, (0, 1, 1), 0)
-    assert (found.speed, found.apgcode) == ("c/4 diagonal", None)
+    assert (found.speed, found.apgcode) == ("c/4 diagonal", "xq4_3d-153-153")
 
 
 def test_dying_states_are_compared_too():
     found = cw.identify(cw.Pattern([[1, 1], [2, 2]], "/2/3"))
     assert answer(found) == ("spaceship", 1, (-1, 0), 0)
-    assert (found.speed, found.apgcode) == ("c orthogonal", None)
+    assert (found.speed, found.apgcode) == ("c orthogonal", "xq1_03_3")
 
 
 @pytest.mark.filterwarnings("ignore:.*XOR the background")

@@ -69,11 +69,14 @@ def test_census(command):
     printed = command("identify gosper-gun --census -g 200 --json")
     assert json.loads(printed.out)["census"] is None
     assert "has not settled by generation 200" in printed.err
-    assert "3D rule" in command("identify --rule 4/4/5/M --census", 2).err
+    assert "not a Generations rule" in command("identify --rule WireWorld --census", 2).err
 
 
 def test_an_apgcode_is_a_source(command):
     assert command("run xp2_7 -g 1 -o -").out.endswith("3o!\n")
+    printed = command("identify xq4_3d-66-996 --rule 4-5/5/2/M --census").out
+    assert printed.endswith("1  Bays' glider  xq4_3d-66-996\n")
+    assert "xq1_03_3" in command("identify xq1_3_03 --rule /2/3").out
     Path("scene.toml").write_text('source = "xs4_33"\nrule = "B/S"')
     assert json.loads(command("identify scene.toml --json").out)["settles_at"] == 1
     assert "xs5_33: the apgcode begins xs5" in command("run xs5_33", 2).err

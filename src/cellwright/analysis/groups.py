@@ -37,9 +37,11 @@ class Groups:
         self.places = packed(cells)
         self.states = np.ones(len(cells), np.uint8) if states is None else states
         self.labels, self.count = np.arange(len(cells)), len(cells)
+        self._first_seen: _Sightings | None = None  # the first step sees the same
         if self.count:
-            seen = _Sightings(self)
+            seen = self._first_seen = _Sightings(self)
             self._relabel(seen.merged(seen.states > 0))
+            seen.label(self)
 
     @property
     def cells(self) -> Numbers:
@@ -47,7 +49,8 @@ class Groups:
 
     def step(self) -> bool:
         """Advance one generation, and say whether the groups are still the same ones."""
-        seen, count = _Sightings(self), self.count
+        seen, count = self._first_seen or _Sightings(self), self.count
+        self._first_seen = None
         states = self.stencil.lives(seen.totals, self.generation).view(np.uint8)
         if self.stencil.rule.states > 2:
             states = aged(seen.states, states > 0, self.stencil.rule.states)
@@ -69,6 +72,7 @@ class Groups:
         """Drop all but the chosen cells."""
         self.places, self.states = self.places[chosen], self.states[chosen]
         self._relabel(self.labels[chosen])
+        self._first_seen = None
 
     def _born_to_one(self, seen: "_Sightings", chosen: Flags) -> Numbers:
         """Those of the chosen places where some group would give birth if it were alone."""
@@ -126,23 +130,28 @@ class _Sightings:
     """
 
     def __init__(self, groups: Groups) -> None:
-        stencil, self._count, size = groups.stencil, groups.count, len(groups.places)
+        stencil, size = groups.stencil, len(groups.places)
         memory.require(
             BYTES_PER_SIGHTING * size * len(stencil.offsets), f"separating {size:,} cells"
         )
         places, order = _sorted_places(groups)
         offset = order // size
-        cell = order - offset * size
-        self.labels, self.weights = groups.labels[cell], stencil.weights[offset]
+        cell = self._cells = order - offset * size
+        self.weights = stencil.weights[offset]
         if stencil.rule.states > 2:
             self.weights *= groups.states[cell] == 1
         self.begins = np.concatenate([[True], places[1:] != places[:-1]])
-        firsts, self.indices = np.flatnonzero(self.begins), self.begins.cumsum() - 1
-        self.places, self.owners = places[firsts], self.labels[firsts]
+        firsts = self._firsts = np.flatnonzero(self.begins)
+        self.places, self.indices = places[firsts], self.begins.astype(np.int64).cumsum() - 1
         self.totals = np.zeros(len(firsts), np.int64)
         np.add.at(self.totals, self.indices, self.weights)
         # The sort is stable, so the cell that is at a place is the first that it sees.
         self.states = groups.states[cell[firsts]] * (offset[firsts] == 0)
+        self.label(groups)
+
+    def label(self, groups: Groups) -> None:
+        self.labels, self._count = groups.labels[self._cells], groups.count
+        self.owners = self.labels[self._firsts]
 
     def merged(self, chosen: Flags) -> Numbers:
         """A new label for each old one, once all that any chosen place sees are joined."""
@@ -167,5 +176,6 @@ def _sorted_places(groups: Groups) -> tuple[Numbers, Numbers]:
         places = (groups.places - packed(offsets)[:, None]).ravel()
     order = places.argsort(kind="stable")  # quick, as it is a few runs that are nearly sorted
     if grid.walled:
-        order = order[((cells >= 0) & (cells < grid.shape)).all(axis=1)[order]]
+        inside = np.asarray(((cells >= 0) & (cells < grid.shape)).all(axis=1))
+        order = order[inside[order]]
     return places[order], order

@@ -55,7 +55,8 @@ class Lanes:
 
 
 def sizes_from(firsts: Numbers, total: int) -> Numbers:
-    return np.concatenate([firsts[1:], [total]]) - firsts
+    sizes: Numbers = np.append(firsts[1:], total) - firsts
+    return sizes
 
 
 def marks_of(cells: Numbers, states: States) -> Numbers:

@@ -1,6 +1,7 @@
-"""What people call the objects that Life's soups leave most often."""
+"""What people call the objects that Life's soups leave most often, and the gliders of 3D Life."""
 
-from cellwright.rules.families.totalistic import LIFE
+from cellwright.rules.families.totalistic import LIFE, Totalistic
+from cellwright.rules.neighborhoods import MOORE_3D
 from cellwright.rules.transition import Transition
 
 LIFE_NAMES = {
@@ -56,6 +57,15 @@ LIFE_NAMES = {
     "xq4_27deee6": "heavyweight spaceship",
 }
 
+LIFE_4555 = Totalistic(MOORE_3D, frozenset({5}), frozenset({4, 5}))
+LIFE_5766 = Totalistic(MOORE_3D, frozenset({6}), frozenset({5, 6, 7}))
+
+NAMES: dict[Transition, dict[str, str]] = {
+    LIFE: LIFE_NAMES,
+    LIFE_4555: {"xq4_3d-66-996": "Bays' glider"},
+    LIFE_5766: {"xq4_3d-153-153": "Bays' glider"},  # Conway's, two layers thick
+}
+
 
 def name_of(code: str | None, rule: Transition) -> str | None:
-    return LIFE_NAMES.get(code or "") if rule == LIFE else None
+    return NAMES.get(rule, {}).get(code or "")

@@ -124,7 +124,7 @@ def _moves_of_space(stencil: Stencil) -> Numbers:
     # Hexahedral cells are close-packed spheres, stored with a shear as hexagons are.
     sheared = isinstance(form, Totalistic) and form.neighborhood == HEXAHEDRAL_3D
     nearest = stencil.offsets[1:] if sheared else np.vstack([axes, -axes])
-    return nearest[np.array(list(itertools.permutations(range(len(nearest)), 3)))]
+    return np.array(list(itertools.permutations(nearest.tolist(), 3)))
 
 
 def _respects(stencil: Stencil, matrix: Numbers) -> bool:
