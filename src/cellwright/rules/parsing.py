@@ -1,4 +1,8 @@
-"""Find what a rule's text means: a notation, else a .rule file, else a well-known name."""
+"""Find what a rule's text means.
+
+In order: a notation of version 0.1.0, a user's .rule file, a name of that version, and then what
+was added since. So nothing new takes a text from a file, or from the meaning that it had.
+"""
 
 import functools
 from collections.abc import Callable
@@ -24,9 +28,12 @@ from cellwright.rules.notations import (
 from cellwright.rules.suffix import split_suffix, suffix_text
 from cellwright.rules.transition import Transition
 
-# Each returns None for text that is not in its notation, and raises with the cause for text that
-# is, but is wrong. The first to answer wins.
-NOTATIONS: tuple[Callable[[str], Transition | None], ...] = (
+# Returns None for text that is not in its notation, and raises with the cause for text that is,
+# but is wrong.
+Notation = Callable[[str], Transition | None]
+
+# The first to answer wins. These come before a user's files, so the list must not grow.
+NOTATIONS: tuple[Notation, ...] = (
     larger_than_life.parse,
     life_like.parse,
     maps.parse,
@@ -34,6 +41,11 @@ NOTATIONS: tuple[Callable[[str], Transition | None], ...] = (
     golly_3d.parse,
     bays.parse,
     slashes_3d.parse,
+)
+# Tried after a user's files, and also on text that one of the above calls wrong. A notation whose
+# parts are rules reads them with `without_files`.
+LATER_NOTATIONS: tuple[Notation, ...] = (
+    # One a line.
 )
 # Far above any real rule, and below the length at which Python refuses to read a number.
 LONGEST_TEXT = 4000
@@ -86,14 +98,26 @@ def is_notation(text: str) -> bool:
         return False
 
 
-def _transition(text: str, folders: Folders) -> Transition:
+def without_files(text: str) -> Transition | None:
+    """The rule that a notation or a built-in name gives, or None. The text has no grid suffix."""
+    return _looked_up(text.strip(), ())
+
+
+def _looked_up(text: str, folders: Folders) -> Transition | None:
+    fault = None
     try:
-        spelt = _spelt(text)
-    except CellwrightError:
-        # A table's name may start as a notation does: `Maple`, `Life3`.
-        if (spelt := find(text, folders)) is None:
-            raise
-    if (transition := spelt or find(text, folders) or _named(text)) is not None:
+        if (spelt := _spelt(text)) is not None:
+            return spelt
+    except CellwrightError as error:
+        # A table's name, or a later notation, may start as a notation does: `Maple`, `B2o/S2H`.
+        fault = error
+    if (found := find(text, folders) or _named(text) or _spelt_later(text)) is None and fault:
+        raise fault
+    return found
+
+
+def _transition(text: str, folders: Folders) -> Transition:
+    if (transition := _looked_up(text, folders)) is not None:
         return transition
     places = " or ".join(dict.fromkeys(map(str, folders)))
     near = names.suggestion(text, (path.stem for folder in folders for path in files_in(folder)))
@@ -112,7 +136,16 @@ def _spelt(text: str) -> Transition | None:
     longest = larger_than_life.LONGEST_TEXT if larger_than_life.START.match(text) else LONGEST_TEXT
     if len(text) > longest:
         raise CellwrightError(f"it is longer than {longest:,} characters")
-    for notation in NOTATIONS:
+    return _first_answer(NOTATIONS, text)
+
+
+@functools.lru_cache(maxsize=16)
+def _spelt_later(text: str) -> Transition | None:
+    return _first_answer(LATER_NOTATIONS, text) if len(text) <= LONGEST_TEXT else None
+
+
+def _first_answer(notations: tuple[Notation, ...], text: str) -> Transition | None:
+    for notation in notations:
         if (transition := notation(text)) is None:
             continue
         if transition.ndim == 2 and transition.states > 2 and transition.fills_the_void:
@@ -132,7 +165,10 @@ def _named(text: str) -> Transition | None:
 def _defined_by(file: RuleFile) -> Transition:
     if file.table is not None:
         return file.table
-    known = _spelt(file.name) if is_notation(file.name) else _named(file.name)
+    try:
+        known = without_files(file.name)
+    except CellwrightError:
+        known = None
     if known is None:
         raise CellwrightError(f"the rule {file.name} has neither a @TABLE nor a @TREE")
     return colors_section.colored(known, file.colors) if isinstance(known, Table) else known
