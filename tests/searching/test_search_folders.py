@@ -134,6 +134,22 @@ def test_the_first_format_resumes_to_the_same_table(tmp_path, capsys):
     assert (tmp_path / "results.csv").read_text() == (STORED / "results.csv").read_text()
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("mutants", {"around": "345/2/4", "without_birth": 1, "shape": "48x48"}),
+        ("solid", {"around": "4-5/5/2/M", "shape": "24x24x24"}),
+    ],
+)
+def test_the_first_releases_mutants_resume_and_are_drawn_again(tmp_path, capsys, name, options):
+    shutil.copy(STORED / name / "search.db", tmp_path)
+    cw.search(tmp_path, **options, count=9, gallery=0)
+    assert "5 of 10" in capsys.readouterr().err
+    cw.search(tmp_path / "anew", **options, count=9, gallery=0, seed=4)
+    for folder in (tmp_path, tmp_path / "anew"):
+        assert (folder / "results.csv").read_text() == (STORED / name / "results.csv").read_text()
+
+
 def test_half_written_files_of_a_killed_search_are_cleared(tmp_path):
     cw.search(tmp_path, **TINY | {"gallery": 1})
     before = set(tmp_path.rglob("*"))

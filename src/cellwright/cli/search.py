@@ -14,6 +14,8 @@ Examples:
   cellwright search --dimensions 3 --count 1000 -o finds
   cellwright search --states 2 --with-birth 3 --without-birth 1-2 -o lifelike
   cellwright search --around 4/4/5/M --count 200 -o near-445
+  cellwright search --around B3/S2-i34q --states 2 -o near-tlife
+  cellwright search --around B3/S23 --neighborhood isotropic -o near-life
   cellwright search --rules mine.txt --size 96x96x96 -g 1000 -o mine
   mpiexec -n 64 cellwright search --dimensions 3 --count 100000 -o many
   cellwright view finds/gallery/001.toml
@@ -50,7 +52,8 @@ counts = options.together(
 @click.option(
     "--neighborhood",
     metavar="NAME",
-    help="moore, von-neumann or, in 2D, hexagonal. Default: moore, and in 3D von-neumann too.",
+    help="moore, von-neumann or, in 2D, hexagonal; or isotropic, for mutants that differ by "
+    "Hensel's letters. Default: moore, and in 3D von-neumann too.",
 )
 @counts
 @click.option("--size", "shape", metavar="WxH[xD]", help="The torus. Default: 128x128 or 64x64x64.")

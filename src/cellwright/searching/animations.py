@@ -9,7 +9,7 @@ import numpy as np
 
 from cellwright.base import device
 from cellwright.cells.content import Content
-from cellwright.compiler.circuits.adjustable import Adjustable
+from cellwright.compiler import as_data
 from cellwright.engines.simulation import Simulation
 from cellwright.outputs import saving
 from cellwright.render import pictures, stills
@@ -18,7 +18,7 @@ from cellwright.render.look import Look
 from cellwright.render.palettes import PALETTES, gradient
 from cellwright.render.stills import Pixels
 from cellwright.scene import Scene
-from cellwright.searching.findings import Finding, totalistic_of
+from cellwright.searching.findings import Finding, transition_of
 
 SIDE = 256
 FRAMES = 32
@@ -76,7 +76,7 @@ def write(finding: Finding, scene: Scene, path: Path) -> None:
 
 
 def _frames(finding: Finding, scene: Scene) -> Iterator[Pixels]:
-    start = finding._best.start.content(finding._shape, Adjustable.of(totalistic_of(finding)))
+    start = finding._best.start.content(finding._shape, as_data(transition_of(finding)))
     simulation = Simulation(start, "cpu", threads=1)
     solid = start.grid.ndim == 3
     look = Look(resolution=(SIDE, SIDE), palette=scene.look.palette)

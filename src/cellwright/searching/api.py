@@ -47,6 +47,9 @@ def search(
     are given as `4`, `[4, 6, 7]` or `"4,6-7"`. `rules`, a list or a file, are tried as well, and
     alone if there is no count.
 
+    Listed rules and `around` may be isotropic. The mutants of such a rule differ from it by single
+    letters, and so do a Life-like rule's with `neighborhood="isotropic"`.
+
     Each runs on a torus of `shape`, 128×128 or 64×64×64 by default, for at most `generations`,
     eight times the longest side by default. The dimensions are 2 unless something says 3. An
     omitted seed is the folder's, or else random, and is each `start.seed`.

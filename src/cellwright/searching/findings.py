@@ -6,8 +6,8 @@ from cellwright.base.box import Point
 from cellwright.base.pickles import Stored
 from cellwright.pattern import Pattern
 from cellwright.rules import Rule
-from cellwright.rules.families.totalistic import Totalistic
 from cellwright.searching import scoring
+from cellwright.searching.searchable import Searchable
 from cellwright.searching.ships import Ship
 from cellwright.searching.trials import Trial, Trials
 
@@ -36,10 +36,10 @@ class Finding(Stored):
     @property
     def start(self) -> Pattern:
         """The soup that shows the rule best, with its rule and grid, ready for `World`."""
-        return Pattern._of(self._best.start.content(self._shape, totalistic_of(self)))
+        return Pattern._of(self._best.start.content(self._shape, transition_of(self)))
 
 
-def judged(rule: Totalistic, trials: Trials, shape: Point) -> Finding:
+def judged(rule: Searchable, trials: Trials, shape: Point) -> Finding:
     each = [scoring.measures_of(trial, shape) for trial in trials]
     merits = [(it.score, trial.generations) for it, trial in zip(each, trials, strict=True)]
     measures = scoring.best_of(each)
@@ -54,7 +54,7 @@ def judged(rule: Totalistic, trials: Trials, shape: Point) -> Finding:
     )
 
 
-def totalistic_of(finding: Finding) -> Totalistic:
+def transition_of(finding: Finding) -> Searchable:
     rule = finding.rule._transition
-    assert isinstance(rule, Totalistic)
+    assert isinstance(rule, Searchable)
     return rule

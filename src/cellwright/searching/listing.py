@@ -2,20 +2,25 @@
 
 import csv
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.rules import Rule
+from cellwright.rules.families.lookup import Lookup
 from cellwright.rules.families.totalistic import Totalistic
+from cellwright.searching.searchable import Searchable, is_isotropic
 
 MOST_BYTES = 2**28
 # Spreadsheets save with semicolons where the decimal mark is a comma, and copy with tabs.
 SEPARATORS = ",;\t"
+# A first line that tells Excel the separator. Other spreadsheets save it again as a row.
+SEPARATOR_HINT = re.compile(r'"?sep=([^\w\r\n"])[",;\t ]*+(?![^\r\n])', re.IGNORECASE)
 
 
-def labelled(rule: Totalistic) -> str:
+def labelled(rule: Searchable) -> str:
     """It starts with a letter, so it is never a date, a number or a formula."""
     if rule.ndim == 3:
         return "S" + str(rule).replace("/", "/B", 1)
@@ -24,20 +29,22 @@ def labelled(rule: Totalistic) -> str:
     return "S{}/B{}/C{}".format(*str(rule).split("/"))
 
 
-def searchable(value: Any) -> Totalistic:
+def searchable(value: Any) -> Searchable:
     rule = Rule(value)
     if rule._grid is not None:
         raise CellwrightError(
             f"{rule} names a grid, but a search has its own; leave out the suffix"
         )
-    if not isinstance(rule._transition, Totalistic):
-        raise CellwrightError(
-            f"a search takes rules of birth and survival counts, such as B3/S23, not {rule}"
-        )
-    return rule._transition
+    found = rule._transition
+    if isinstance(found, Totalistic) or (isinstance(found, Lookup) and is_isotropic(found)):
+        return found
+    raise CellwrightError(
+        "a search takes rules of birth and survival counts, such as B3/S23, or of Hensel's "
+        f"letters, such as B2-a/S12, not {rule}"
+    )
 
 
-def listed(source: Any) -> tuple[Totalistic, ...]:
+def listed(source: Any) -> tuple[Searchable, ...]:
     """The distinct rules of a file or a sequence, in order."""
     if isinstance(source, str | os.PathLike):
         name = os.fsdecode(source)
@@ -48,7 +55,7 @@ def listed(source: Any) -> tuple[Totalistic, ...]:
         raise CellwrightError(f"rules is a file's name or a list of rules, not {source!r}")
     if not places:
         raise CellwrightError(f"{name}: it lists no rules")
-    rules: list[Totalistic] = []
+    rules: list[Searchable] = []
     for place, value in places:
         with errors_of(place):
             rules.append(rule := searchable(value))
@@ -59,12 +66,15 @@ def listed(source: Any) -> tuple[Totalistic, ...]:
 
 def _entries(name: str) -> list[tuple[int, str]]:
     """A rule a line, with comments after #; or a table's `rule` column."""
+    text, separators = _text_of(name), SEPARATORS
+    if hint := SEPARATOR_HINT.match(text):
+        text, separators = text[hint.end() :], hint[1] + SEPARATORS
     lines = [
         (number, line)
-        for number, line in enumerate(_text_of(name).splitlines(), 1)
+        for number, line in enumerate(text.splitlines(), 1)
         if line.strip() and not line.lstrip().lstrip('"').startswith("#")
     ]
-    for separator in SEPARATORS if lines else ():
+    for separator in separators if lines else ():
         headings = [_bare(it).lower() for it in lines[0][1].split(separator)]
         if "rule" in headings and len(headings) > 1:
             return _column(name, lines[1:], separator, headings)

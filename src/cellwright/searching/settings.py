@@ -13,11 +13,13 @@ from cellwright.base.box import Point, size_text
 from cellwright.base.errors import CellwrightError, whole_number
 from cellwright.cells.soup import SEEDS
 from cellwright.rules import neighborhoods
-from cellwright.rules.families.totalistic import Totalistic
+from cellwright.rules.families.lookup import Lookup
 from cellwright.rules.neighborhoods import Neighborhood
 from cellwright.rules.notations import counts
 from cellwright.scene import values
 from cellwright.searching import listing
+from cellwright.searching.letter_space import LetterSpace
+from cellwright.searching.searchable import Searchable, neighborhood_of
 from cellwright.searching.space import Limits, Space
 from cellwright.searching.trials import Bench
 
@@ -26,6 +28,7 @@ NEIGHBORHOODS = {
         "moore": neighborhoods.MOORE,
         "von-neumann": neighborhoods.VON_NEUMANN,
         "hexagonal": neighborhoods.HEXAGONAL,
+        "isotropic": neighborhoods.MOORE,
     },
     3: {"moore": neighborhoods.MOORE_3D, "von-neumann": neighborhoods.FACES_3D},
 }
@@ -44,7 +47,7 @@ SPAN = re.compile(r"([0-9]{1,6})(?:-([0-9]{1,6}))?")
 
 @dataclass(frozen=True)
 class Settings:
-    listed: tuple[Totalistic, ...]
+    listed: tuple[Searchable, ...]
     count: int  # drawn from the space, besides those listed
     space: Space
     shape: Point
@@ -57,12 +60,13 @@ class Settings:
     def chosen_seed(self) -> int:
         return secrets.randbelow(SEEDS) if self.seed is None else self.seed
 
-    def rules(self, seed: int) -> list[Totalistic]:
+    def rules(self, seed: int) -> list[Searchable]:
         return [*self.listed, *self.space.sample(self.count, seed, self.listed)]
 
     def record(self, seed: int) -> dict[str, str]:
         """All that decides the results, as a folder stores it. These texts must never change."""
         space, rules = self.space, "\n".join(map(listing.labelled, self.listed))
+        letters = ",".join(it.letter or "M" for it in space.neighborhoods)
         return {
             "size": size_text(self.shape),
             "generations": str(self.generations),
@@ -70,7 +74,7 @@ class Settings:
             "count": str(self.count),
             "rules": hashlib.sha256(rules.encode()).hexdigest()[:16] if rules else "none",
             "around": listing.labelled(space.around) if space.around else "none",
-            "neighborhood": ",".join(it.letter or "M" for it in space.neighborhoods),
+            "neighborhood": "isotropic" if isinstance(space, LetterSpace) else letters,
             "states": _text(space.states),
             "with-birth": _text(space.birth.required),
             "without-birth": _text(space.birth.barred - {0}),
@@ -123,7 +127,7 @@ def checked(
 
 
 def _dimensions(
-    given: Any, shape: Point | None, listed: tuple[Totalistic, ...], centre: Totalistic | None
+    given: Any, shape: Point | None, listed: tuple[Searchable, ...], centre: Searchable | None
 ) -> int:
     claims = []
     if given is not None:
@@ -141,7 +145,7 @@ def _dimensions(
 
 
 def _space(
-    ndim: int, centre: Totalistic | None, *, states: Any, neighborhood: Any, **limits: Any
+    ndim: int, centre: Searchable | None, *, states: Any, neighborhood: Any, **limits: Any
 ) -> Space:
     options = _neighborhoods(ndim, neighborhood, centre)
     numbers = {name: _numbers(name, value) for name, value in limits.items()}
@@ -160,20 +164,28 @@ def _space(
     if not (allowed := tuple(map(counts.checked_states, sorted(_numbers("states", states))))):
         raise CellwrightError("states is empty; give numbers such as 2 or 2-5")
     fitting = tuple(it for it in options if highest <= len(it.offsets))
-    return Space(fitting, allowed, birth, survival, centre)
+    by_letters = isinstance(centre, Lookup) or _name(neighborhood) == "isotropic"
+    if by_letters and centre is None:
+        raise CellwrightError("isotropic rules are drawn only as mutants; give a rule for --around")
+    return (LetterSpace if by_letters else Space)(fitting, allowed, birth, survival, centre)
 
 
-def _neighborhoods(ndim: int, value: Any, centre: Totalistic | None) -> list[Neighborhood]:
+def _neighborhoods(ndim: int, value: Any, centre: Searchable | None) -> list[Neighborhood]:
     """The largest is first."""
     known = NEIGHBORHOODS[ndim]
     if value is None:
-        return [centre.neighborhood] if centre else [known[it] for it in USUAL_NEIGHBORHOODS[ndim]]
-    name = str(value).strip().lower().replace("_", "-").replace(" ", "-")
+        usual = [known[it] for it in USUAL_NEIGHBORHOODS[ndim]]
+        return [neighborhood_of(centre)] if centre else usual
+    name = _name(value)
     if (found := known.get(LETTERS.get(name, name))) is None:
         raise CellwrightError(f"a {ndim}D neighbourhood is {' or '.join(known)}, not {value!r}")
-    if centre is not None and centre.neighborhood != found:
+    if centre is not None and neighborhood_of(centre) != found:
         raise CellwrightError(f"mutants keep the neighbourhood of {centre}, which is not {name}")
     return [found]
+
+
+def _name(value: Any) -> str:
+    return str(value).strip().lower().replace("_", "-").replace(" ", "-")
 
 
 def _numbers(name: str, value: Any) -> frozenset[int]:

@@ -6,7 +6,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 from cellwright.compiler.circuits.decay import plane_count
-from cellwright.rules.families.totalistic import Totalistic
+from cellwright.searching.searchable import Searchable, neighborhood_of
 from cellwright.searching.trials import Bench, Trials, try_rule, try_rules
 from cellwright.searching.workers import Submit
 
@@ -28,12 +28,12 @@ def _most_updates(bench: Bench) -> int:
     return LEAST_UPDATES_PER_RULE + 4 * math.prod(bench.shape) * bench.generations
 
 
-def _kernel_of(rule: Totalistic) -> tuple[int, str]:
-    return plane_count(rule.states), rule.neighborhood.letter
+def _kernel_of(rule: Searchable) -> tuple[int, str, str]:
+    return plane_count(rule.states), rule.family, neighborhood_of(rule).letter
 
 
 def results(
-    rules: Sequence[tuple[int, Totalistic]], bench: Bench, submit: Submit, helpers: int
+    rules: Sequence[tuple[int, Searchable]], bench: Bench, submit: Submit, helpers: int
 ) -> Generator[tuple[int, Trials], None, None]:
     """Each rule's number and trials, in the order in which they finish."""
     # With rules of one kernel together, and helpers starting from the far end, each compiles fewer.

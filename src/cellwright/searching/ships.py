@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.analysis.speed import speed_text
-from cellwright.base.anchor import Anchor
 from cellwright.base.box import Point
 from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
-from cellwright.rules.families.totalistic import Totalistic
-from cellwright.rules.surroundings import Surroundings
+from cellwright.searching.searchable import Searchable
+from cellwright.searching.stepping import following
 
 Indices = NDArray[np.intp]
 Shape = tuple[Point, bytes]  # an object's sides and states, wherever it lies
@@ -47,7 +46,7 @@ class Ship(Stored):
         return f"period {self.period} at {speed}"
 
 
-def ships_in(rule: Totalistic, earlier: States, cells: States) -> set[Ship]:
+def ships_in(rule: Searchable, earlier: States, cells: States) -> set[Ship]:
     """Tries the commonest and smallest objects that have cells where `earlier` has none."""
     fresh = np.flatnonzero((cells == 1) & (earlier == 0))
     if rule.fills_the_void or not len(fresh):
@@ -80,17 +79,17 @@ def _objects_at(cells: States, places: Indices) -> list[Shape]:
 
 def _trimmed(cells: States) -> tuple[States, list[int]]:
     """Without its empty margins, and the corner of what is left. There must be a cell."""
-    places = np.array(cells.nonzero())
-    low, high = places.min(axis=1).tolist(), (places.max(axis=1) + 1).tolist()
-    return cells[tuple(map(slice, low, high))], low
+    places = [axis.tolist() for axis in cells.nonzero()]  # so few that lists are quicker
+    low = list(map(min, places))
+    return cells[tuple(map(slice, low, [max(axis) + 1 for axis in places]))], low
 
 
-def _run_alone(rule: Totalistic, shape: Shape) -> Ship | None:
+def _run_alone(rule: Searchable, shape: Shape) -> Ship | None:
     cells = np.frombuffer(shape[1], np.uint8).reshape(shape[0])
     position = np.zeros(cells.ndim, int)
     history = {shape: (0, position)}
     for generation in range(1, LONGEST_PERIOD + 1):
-        cells = _next(rule, cells)
+        cells = following(rule, cells)
         if not cells.any():
             return None
         cells, corner = _trimmed(cells)
@@ -104,16 +103,9 @@ def _run_alone(rule: Totalistic, shape: Shape) -> Ship | None:
     return None
 
 
-def _ship(rule: Totalistic, period: int, moved: list[int]) -> Ship | None:
+def _ship(rule: Searchable, period: int, moved: list[int]) -> Ship | None:
     steps = sorted(map(abs, moved), reverse=True)
     if rule.hexagonal:  # steps along two neighbouring directions of the six
         steps = sorted([*steps, abs(moved[0] - moved[1])], reverse=True)[1:]
         steps = [sum(steps), steps[1]]
     return Ship(period, tuple(steps), rule.hexagonal) if steps[0] else None
-
-
-def _next(rule: Totalistic, cells: States) -> States:
-    """A generation later, and a cell larger on every side. An engine costs more to start."""
-    padded = np.zeros([side + 4 for side in cells.shape], np.uint8)
-    padded[(slice(2, -2),) * cells.ndim] = cells
-    return rule.next_states(Surroundings(padded, 1, Anchor(0, (0,) * cells.ndim)))

@@ -8,6 +8,7 @@ from typing import TypeVar
 from cellwright.base.errors import CellwrightError
 from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.neighborhoods import Neighborhood
+from cellwright.searching.searchable import Searchable
 
 Item = TypeVar("Item")
 Counts = frozenset[int]
@@ -48,17 +49,19 @@ class Space:
     states: tuple[int, ...]
     birth: Limits
     survival: Limits
-    around: Totalistic | None = None
+    around: Searchable | None = None
 
     @property
     def size(self) -> int:
         free = (len(self.birth.free(it) + self.survival.free(it)) for it in self.neighborhoods)
         return len(self.states) * sum(2**count for count in free)
 
-    def holds(self, rule: Totalistic) -> bool:
+    def holds(self, rule: Searchable) -> bool:
+        if not isinstance(rule, Totalistic):
+            return False
         return rule.neighborhood in self.neighborhoods and rule == self._confined(rule)
 
-    def sample(self, count: int, seed: int, listed: Iterable[Totalistic] = ()) -> list[Totalistic]:
+    def sample(self, count: int, seed: int, listed: Iterable[Searchable] = ()) -> list[Searchable]:
         """Distinct rules, none of them listed. A larger count begins with the same ones."""
         seen = set(listed)
         if count > (room := self.size - sum(map(self.holds, seen))):
@@ -66,7 +69,7 @@ class Space:
                 f"these limits leave only {room:,} rules to draw, fewer than the count, {count:,}"
             )
         # Only `random()` is promised to give the same numbers in every Python.
-        chance, found = Random(seed).random, list[Totalistic]()
+        chance, found = Random(seed).random, list[Searchable]()
         while len(found) < count:
             rule, repeats = self._draw(chance), 0
             while rule in seen:
@@ -78,53 +81,61 @@ class Space:
             found.append(rule)
         return found
 
-    def _draw(self, chance: Callable[[], float]) -> Totalistic:
+    def _draw(self, chance: Callable[[], float]) -> Searchable:
         if self.around is not None:
             rule = self._changed(self._confined(self.around), chance)
             while chance() < 0.5:
                 rule = self._changed(rule, chance)
             return rule
         sizes = [len(it.offsets) for it in self.neighborhoods]
-        neighborhood = _pick(self.neighborhoods, sizes, chance)
-        states = _pick(self.states, [1 / (number - 1) for number in self.states], chance)
+        neighborhood = pick(self.neighborhoods, sizes, chance)
+        states = pick(self.states, [1 / (number - 1) for number in self.states], chance)
         most = len(neighborhood.offsets)
         weights = LOWEST_BIRTH_WEIGHTS[most]
-        lowest = _pick(range(len(weights)), weights, chance)
+        lowest = pick(range(len(weights)), weights, chance)
         birth = _run(lowest, most, chance) | _some_counts(lowest, most, chance)
         return self._confined(
             Totalistic(neighborhood, birth, _some_counts(0, most, chance), states)
         )
 
-    def _confined(self, rule: Totalistic) -> Totalistic:
+    def _confined(self, rule: Searchable) -> Searchable:
+        assert isinstance(rule, Totalistic)
         return Totalistic(
             rule.neighborhood,
             self.birth.applied_to(rule.birth),
             self.survival.applied_to(rule.survival),
-            min(self.states, key=lambda number: abs(number - rule.states)),
+            self._nearest_states(rule.states),
         )
 
-    def _changed(self, rule: Totalistic, chance: Callable[[], float]) -> Totalistic:
+    def _nearest_states(self, states: int) -> int:
+        return min(self.states, key=lambda number: abs(number - states))
+
+    def _other_states(self, states: int, chance: Callable[[], float]) -> int:
+        nearness = [(it != states) / max(1, abs(it - states)) for it in self.states]
+        return pick(self.states, nearness, chance)
+
+    def _changed(self, rule: Searchable, chance: Callable[[], float]) -> Searchable:
         """With one count added or removed, or another number of states or neighbourhood."""
+        assert isinstance(rule, Totalistic)
         births, survivals = (it.free(rule.neighborhood) for it in (self.birth, self.survival))
         others = [it for it in self.neighborhoods if it != rule.neighborhood]
         weights = len(births), len(survivals), 2 * (len(self.states) > 1), len(others)
         if not any(weights):
             return rule
-        part = _pick(("birth", "survival", "states", "neighborhood"), weights, chance)
+        part = pick(("birth", "survival", "states", "neighborhood"), weights, chance)
         if part == "birth":
             return replace(rule, birth=rule.birth ^ {births[int(chance() * len(births))]})
         if part == "survival":
             count = survivals[int(chance() * len(survivals))]
             return replace(rule, survival=rule.survival ^ {count})
         if part == "states":
-            nearness = [(it != rule.states) / max(1, abs(it - rule.states)) for it in self.states]
-            return replace(rule, states=_pick(self.states, nearness, chance))
+            return replace(rule, states=self._other_states(rule.states, chance))
         other = others[int(chance() * len(others))]
         possible = frozenset(range(len(other.offsets) + 1))
         return Totalistic(other, rule.birth & possible, rule.survival & possible, rule.states)
 
 
-def _pick(items: Iterable[Item], weights: Iterable[float], chance: Callable[[], float]) -> Item:
+def pick(items: Iterable[Item], weights: Iterable[float], chance: Callable[[], float]) -> Item:
     pairs = [(item, weight) for item, weight in zip(items, weights, strict=True) if weight]
     left = chance() * sum(weight for _, weight in pairs)
     for item, weight in pairs:

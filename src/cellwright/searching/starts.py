@@ -9,7 +9,7 @@ from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
 from cellwright.cells.content import Content, Notes
 from cellwright.cells.soup import Soup
-from cellwright.rules.families.totalistic import Totalistic
+from cellwright.searching.searchable import Searchable, birth_counts
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Start(Stored):
     density: float
     seed: int
 
-    def content(self, shape: Point, rule: Totalistic | None = None) -> Content:
+    def content(self, shape: Point, rule: Searchable | None = None) -> Content:
         """The same cells as a scene with these options has."""
         pairs = zip(shape, self.soup_size, strict=True)
         box = Box(tuple(side // 2 - extent // 2 for side, extent in pairs), self.soup_size)
@@ -29,14 +29,14 @@ class Start(Stored):
         return Content(soup, Grid(shape, "wrap"), rule, notes=Notes(seed=self.seed))
 
 
-def starts_for(rule: Totalistic, shape: Point, seed: int) -> list[Start]:
+def starts_for(rule: Searchable, shape: Point, seed: int) -> list[Start]:
     def small(sixteenths: int) -> Point:
         return tuple(side * sixteenths // 16 for side in shape)
 
     # A lone cell does nothing unless one neighbour gives birth, and then any soup explodes.
     first = Start("cell", (1,) * len(shape), 1.0, seed)
     return [
-        first if 1 in rule.birth else Start("speck", small(2), 0.45, seed),
+        first if 1 in birth_counts(rule) else Start("speck", small(2), 0.45, seed),
         Start("patch", small(4), 0.3, seed),
         Start("thin", shape, 0.2, seed),
         Start("thick", shape, 0.5, seed),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cellwright.base.box import size_text
 from cellwright.outputs import saving
-from cellwright.searching.findings import Finding, totalistic_of
+from cellwright.searching.findings import Finding, transition_of
 from cellwright.searching.listing import labelled
 from cellwright.searching.scoring import Measures
 
@@ -15,7 +15,7 @@ from cellwright.searching.scoring import Measures
 def row_of(rank: int, finding: Finding) -> dict[str, object]:
     trial = finding._best
     return {
-        "rule": labelled(totalistic_of(finding)),
+        "rule": labelled(transition_of(finding)),
         "class": finding.kind,
         "score": finding.score,
         "rank": rank,

@@ -12,10 +12,10 @@ from cellwright.base.box import Box, Point
 from cellwright.base.grid import Grid
 from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
-from cellwright.compiler.circuits.adjustable import Adjustable
+from cellwright.compiler import RuleAsData, as_data
 from cellwright.engines.base import Counts, Limits
-from cellwright.rules.families.totalistic import Totalistic
 from cellwright.searching import measures
+from cellwright.searching.searchable import Searchable
 from cellwright.searching.ships import Ship, ships_in
 from cellwright.searching.starts import Start, cells_of, starts_for
 
@@ -65,24 +65,24 @@ class Trial(Stored):
 Trials = tuple[Trial, ...]
 
 
-def try_rules(rules: Sequence[Totalistic], bench: Bench) -> list[Trials]:
+def try_rules(rules: Sequence[Searchable], bench: Bench) -> list[Trials]:
     return [try_rule(rule, bench) for rule in rules]
 
 
-def try_rule(rule: Totalistic, bench: Bench) -> Trials:
-    engine = _engine(Adjustable.of(rule), bench.shape)
+def try_rule(rule: Searchable, bench: Bench) -> Trials:
+    engine = _engine(as_data(rule), bench.shape)
     starts = starts_for(rule, bench.shape, bench.seed)
     return tuple(_Run(engine, rule, start, bench.generations).trial() for start in starts)
 
 
-def _engine(rule: Adjustable, shape: Point) -> "PlaneEngine":
+def _engine(rule: RuleAsData, shape: Point) -> "PlaneEngine":
     from cellwright.engines.cpu.engine import PlaneEngine
 
     return PlaneEngine(rule, Grid(shape, "wrap"), Limits(1), Anchor(0, (0,) * len(shape)))
 
 
 @functools.lru_cache(maxsize=5)
-def _packed(start: Start, shape: Point, template: Adjustable) -> States:
+def _packed(start: Start, shape: Point, template: RuleAsData) -> States:
     """A start in the engine's own form, with the ghost line that wraps round at each end.
 
     Packing cells costs as much as thirty generations, and rules of one template can share it.
@@ -95,9 +95,9 @@ def _packed(start: Start, shape: Point, template: Adjustable) -> States:
 class _Run:
     """A trial in progress, on an engine that the rule's other trials reuse."""
 
-    def __init__(self, engine: "PlaneEngine", rule: Totalistic, start: Start, limit: int) -> None:
+    def __init__(self, engine: "PlaneEngine", rule: Searchable, start: Start, limit: int) -> None:
         self.engine, self.rule, self.start, self.limit = engine, rule, start, limit
-        engine.set_lines(-1, _packed(start, engine.box.shape, Adjustable.of(rule).template))
+        engine.set_lines(-1, _packed(start, engine.box.shape, as_data(rule).template))
         self.generation = 0
         self._ships: set[Ship] = set()
         self._seen: tuple[int, Box, States] | None = None

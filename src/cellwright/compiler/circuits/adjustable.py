@@ -41,8 +41,12 @@ class Adjustable(Totalistic):
     @property
     def template(self) -> "Adjustable":
         """One rule to stand for all that share a circuit. That also runs rules of fewer planes."""
-        most_states = min(256, 1 + (1 << plane_count(self.states) - 1))
-        return Adjustable(self.neighborhood, frozenset(), frozenset(), most_states)
+        return Adjustable(self.neighborhood, frozenset(), frozenset(), most_states(self.states))
+
+
+def most_states(states: int) -> int:
+    """That fit in as many planes as these."""
+    return min(256, 1 + (1 << plane_count(states) - 1))
 
 
 def circuit(rule: Adjustable, fan_in: int, quickly: bool) -> Circuit:
@@ -64,7 +68,7 @@ def circuit(rule: Adjustable, fan_in: int, quickly: bool) -> Circuit:
     for _, bit in total:
         fates = [_chosen(builder, bit, fates[at : at + 2]) for at in range(0, len(fates), 2)]
     stages = (*networks, builder.finish(fates, fan_in))
-    decay = _decay(len(decaying), fan_in)
+    decay = decay_network(len(decaying), fan_in)
     return Circuit(stages, decay, counting.is_mirrored(rule), deciding, decaying)
 
 
@@ -72,7 +76,8 @@ def _chosen(builder: Builder, bit: Wire, options: list[Wire]) -> Wire:
     return builder.gate(CHOOSE, bit, *options) if len(options) == 2 else options[0]
 
 
-def _decay(bits: int, fan_in: int) -> Network:
+def decay_network(bits: int, fan_in: int) -> Network:
+    """Its last inputs are the bits of the counter's last value."""
     builder = Builder(2 + 2 * bits)
     fate, alive, *rest = builder.inputs
     if not bits:

@@ -9,7 +9,7 @@ function matches(item, classes) {
     (!fields.ships.checked || Number(item.motion) > 0) &&
     ["", item.states].includes(fields.states.value) &&
     ["", item.neighborhood].includes(fields.neighborhood.value) &&
-    item.rule.includes(fields.text.value.trim().toUpperCase())
+    item.rule.toUpperCase().includes(fields.text.value.trim().toUpperCase())
   );
 }
 
