@@ -18,7 +18,7 @@ OLD_MODULES = (
 )  # fmt: skip
 OLD_NAMES = {"Tree": "Table", "OutOfRoom": "CellwrightError"}
 # These define stored classes, and `import cellwright` does not load them.
-LATE_MODULES = ("searching.findings",)
+LATE_MODULES = ("searching.findings", "searching.soups.haul")
 
 _classes: dict[str, type] = {"CellwrightError": CellwrightError}
 

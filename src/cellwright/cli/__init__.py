@@ -13,6 +13,7 @@ import click
 from cellwright.base import interrupts, ranks
 from cellwright.base.errors import CellwrightError
 from cellwright.cli import printing
+from cellwright.cli.census import census
 from cellwright.cli.doctor import doctor
 from cellwright.cli.export import export
 from cellwright.cli.identify import identify
@@ -31,7 +32,7 @@ from cellwright.cli.run import run
 from cellwright.cli.search import search
 from cellwright.cli.view import view
 
-USES_RANKS = re.compile(r"^search\b|--engine[ =]mpi\b", re.IGNORECASE)
+USES_RANKS = re.compile(r"^(search|census)\b|--engine[ =]mpi\b", re.IGNORECASE)
 EXAMPLES = """\b
 Examples:
   cellwright view pyroclastic
@@ -42,6 +43,7 @@ Examples:
   cellwright run --rule 4/4/5/M --density 0.1 -g 100 -o cube.npy
   cellwright export coral -o coral.html
   cellwright identify r-pentomino --census
+  cellwright census --soups 1e5 -o life
   cellwright search --dimensions 3 --count 1000 -o finds
   cellwright run --help
   cellwright doctor
@@ -49,7 +51,7 @@ Examples:
 
 
 @click.group(
-    commands=[run, view, export, identify, search, presets, doctor],
+    commands=[run, view, export, identify, census, search, presets, doctor],
     epilog=EXAMPLES,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
