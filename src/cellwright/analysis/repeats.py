@@ -33,12 +33,12 @@ class Likeness:
         ]
         # A flashing background is part of the state wherever the cells themselves do not show it.
         hidden = not grid.bounded or grid.boundary == "background"
-        self._background_period = 2 if hidden and rule.background_period == 2 else 1
+        self._phases = 2 if hidden and rule.background_period == 2 else rule.phases
 
     def outline(self, content: Content) -> Hashable:
         """What an engine can tell without unpacking its cells."""
         extent = () if self.grid.bounded else self._frame(content.cells).shape
-        return content.generation % self._background_period, content.cells.population(), extent
+        return content.generation % self._phases, content.cells.population(), extent
 
     def digest(self, cells: Cells) -> Hashable:
         """A hash of the cells' sums along each axis (their shadows), the same in any store."""
@@ -74,7 +74,9 @@ class Likeness:
         first, second = before.cells.read(old), after.cells.read(new)
         turns = self._turns(first, second)
         period = self._tiling.period
-        turns = turns[(turns.sum(axis=1) + sum(moved) % period) % period == 0]
+        ends = turns + [it % period for it in moved]
+        ends = ends if self._tiling.each_axis else ends.sum(axis=1, keepdims=True)
+        turns = turns[~(ends % period).any(axis=1)]
         turn = _shortest_that_fits(turns, first, second)
         return None if turn is None else add(moved, turn)
 

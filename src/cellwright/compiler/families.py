@@ -8,8 +8,9 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from cellwright.base.errors import CellwrightError
-from cellwright.compiler.circuits import adjustable, counting, lookup
+from cellwright.compiler.circuits import adjustable, counting, isotropic, lookup
 from cellwright.compiler.circuits.circuit import Circuit
+from cellwright.rules.families.formulated import Formulated
 from cellwright.rules.families.lookup import Lookup
 from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.families.table import Table
@@ -20,6 +21,7 @@ from cellwright.rules.transition import Transition
 class Method(Enum):
     CIRCUIT = auto()  # gates over bit planes
     TAPS = auto()  # lookups in running sums, with a byte for each cell
+    FORMULA = auto()  # vector arithmetic, with a byte for each cell
     TREE = auto()  # a walk down a decision tree, with a byte for each cell
 
 
@@ -33,16 +35,18 @@ FAMILIES: dict[type, Family] = {
     Totalistic: Family(Method.CIRCUIT, counting.circuit),
     adjustable.Adjustable: Family(Method.CIRCUIT, adjustable.circuit),
     Lookup: Family(Method.CIRCUIT, lookup.circuit),
+    isotropic.AdjustableIsotropic: Family(Method.CIRCUIT, isotropic.circuit),
     Ranged: Family(Method.TAPS),
     Table: Family(Method.TREE),
+    Formulated: Family(Method.FORMULA),  # and all that extend it
 }
 # Every other engine and export has a kernel for every method.
-METHODS_OF = {"hashlife": {Method.CIRCUIT, Method.TREE}, "pico": {Method.CIRCUIT}}
+METHODS_OF = {"hashlife": {Method.CIRCUIT, Method.TREE, Method.FORMULA}, "pico": {Method.CIRCUIT}}
 
 
 def method_of(rule: Transition) -> Method | None:
-    family = FAMILIES.get(type(rule.compiled_as))
-    return family and family.method
+    kinds = type(rule.compiled_as).__mro__
+    return next((FAMILIES[it].method for it in kinds if it in FAMILIES), None)
 
 
 def has_circuit(rule: Transition) -> bool:

@@ -50,6 +50,7 @@ class Simulation:
         self.threads = None if threads is None else whole_number(threads, "threads", least=1)
         self.memory = None if memory is None else whole_number(memory, "memory", least=1)
         self.rule, self.grid = start.rule_or_default(), start.grid
+        self.rule.check_grid(self.grid)
         self._content = replace(start, rule=self.rule)
         self._engine: Engine | None = None
         self._burst = self._deep_burst = 0
@@ -87,6 +88,7 @@ class Simulation:
 
     def restore(self, content: Content) -> None:
         """Become `content`: cells, rule, grid and generation. A refusal changes nothing."""
+        content.rule_or_default().check_grid(content.grid)
         engine = self._start(content)
         with Uninterrupted():
             self.rule, self.grid = engine.rule, content.grid

@@ -31,7 +31,12 @@ class Palette:
     chosen: bool = True  # a view's default is not, and gives way to a rule table's colours
 
     def suited_to(self, rule: Transition | None) -> "Palette":
-        if self.chosen or not isinstance(rule, Table):
+        if (
+            self.chosen
+            or rule is None
+            or rule.decays
+            or not (rule.colors or isinstance(rule, Table))
+        ):
             return self
         colors = [self.background, self.alive if rule.states == 2 else "ffffff"]
         colors += [_distinct_color(number) for number in range(rule.states - 2)]

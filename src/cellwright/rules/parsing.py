@@ -5,27 +5,36 @@ was added since. So nothing new takes a text from a file, or from the meaning th
 """
 
 import functools
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
 from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.base.grid import Grid
-from cellwright.rules import names
+from cellwright.rules import later_names, names
 from cellwright.rules.families.table import Table
 from cellwright.rules.families.totalistic import LIFE
-from cellwright.rules.files import built_in, colors_section, rule_files
+from cellwright.rules.files import built_in, colors_section, rule_files, von_neumann
 from cellwright.rules.files.folders import Folders, files_in, find, opened
 from cellwright.rules.files.rule_files import RuleFile
 from cellwright.rules.notations import (
+    alternating,
     bays,
+    cyclic,
     golly_3d,
+    hexagonal,
     larger_than_life,
     life_like,
+    lifelib,
     maps,
+    margolus,
+    marked,
     slashes_3d,
+    triangular,
+    unsupported,
     wolfram,
 )
-from cellwright.rules.suffix import split_suffix, suffix_text
+from cellwright.rules.suffix import parted, split_suffix, suffix_text
 from cellwright.rules.transition import Transition
 
 # Returns None for text that is not in its notation, and raises with the cause for text that is,
@@ -45,7 +54,13 @@ NOTATIONS: tuple[Notation, ...] = (
 # Tried after a user's files, and also on text that one of the above calls wrong. A notation whose
 # parts are rules reads them with `without_files`.
 LATER_NOTATIONS: tuple[Notation, ...] = (
-    # One a line.
+    lambda text: marked.parse(text, without_files),
+    lambda text: alternating.parse(text, without_files),
+    margolus.parse,
+    cyclic.parse,
+    hexagonal.parse,
+    triangular.parse,
+    lifelib.parse,
 )
 # Far above any real rule, and below the length at which Python refuses to read a number.
 LONGEST_TEXT = 4000
@@ -54,14 +69,17 @@ LONGEST_QUOTE = 60
 TYPOGRAPHY = str.maketrans({"\u2013": "-", "\u2212": "-", "\u00a0": " ", "\ufeff": None})
 
 
-def parse_rule(text: str, folders: Folders = ()) -> tuple[Transition, Grid | None]:
+def parse_rule(
+    text: str, folders: Folders = (), *, flat: bool = False
+) -> tuple[Transition, Grid | None]:
     """A rule, and the grid that its suffix names, if it has one.
 
-    Text that is in no notation is looked for as NAME.rule in each folder in turn.
+    Text that is in no notation is looked for as NAME.rule in each folder in turn. With `flat`,
+    a name that a 2D and a 3D rule share means the 2D one.
     """
     try:
         tidy = text.translate(TYPOGRAPHY)
-        return with_suffix(_transition(tidy.partition(":")[0].strip(), folders), tidy)
+        return with_suffix(_transition(parted(tidy)[0], folders, flat), tidy)
     except CellwrightError as error:
         quoted = text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}..."
         raise CellwrightError(f"cannot use the rule {quoted!r}: {error}") from None
@@ -99,11 +117,14 @@ def is_notation(text: str) -> bool:
 
 
 def without_files(text: str) -> Transition | None:
-    """The rule that a notation or a built-in name gives, or None. The text has no grid suffix."""
-    return _looked_up(text.strip(), ())
+    """The rule that a notation or a built-in name gives, or None. The text has no grid suffix.
+
+    It is for the parts of a 2D rule, so Coral and Amoeba are the 2D rules.
+    """
+    return _looked_up(text.strip(), (), flat=True)
 
 
-def _looked_up(text: str, folders: Folders) -> Transition | None:
+def _looked_up(text: str, folders: Folders, flat: bool) -> Transition | None:
     fault = None
     try:
         if (spelt := _spelt(text)) is not None:
@@ -111,13 +132,19 @@ def _looked_up(text: str, folders: Folders) -> Transition | None:
     except CellwrightError as error:
         # A table's name, or a later notation, may start as a notation does: `Maple`, `B2o/S2H`.
         fault = error
-    if (found := find(text, folders) or _named(text) or _spelt_later(text)) is None and fault:
+    if found := find(text, folders) or _named(text, flat) or _spelt_later(text):
+        return found
+    if len(text) <= LONGEST_TEXT:
+        unsupported.refuse(text)
+    if fault is not None:
         raise fault
-    return found
+    return None
 
 
-def _transition(text: str, folders: Folders) -> Transition:
-    if (transition := _looked_up(text, folders)) is not None:
+def _transition(text: str, folders: Folders, flat: bool) -> Transition:
+    if (transition := _looked_up(text, folders, flat)) is not None:
+        if not isinstance(transition, Table):
+            _mention_namesake(text, transition)
         return transition
     places = " or ".join(dict.fromkeys(map(str, folders)))
     near = names.suggestion(text, (path.stem for folder in folders for path in files_in(folder)))
@@ -126,6 +153,18 @@ def _transition(text: str, folders: Folders) -> Transition:
         + (f"has no .rule file in {places}" if places else "no folder of .rule files was given")
         + (near or "; --rule-dir names a folder of them")
     )
+
+
+def _mention_namesake(text: str, transition: Transition) -> None:
+    first, *others = later_names.matches(text) or [""]
+    if others:
+        notice = f"{text} is taken as {first}; {others[0]} is another rule"
+    elif first in later_names.TAKEN and (theirs := later_names.listed()[first]) != str(transition):
+        notice = f"{text} means {transition} here; for LifeViewer's {first}, write {theirs}"
+    else:
+        return
+    # From this one place, so that it is said once however often a run reads its rule.
+    warnings.warn(notice, stacklevel=1)
 
 
 # Few, because the weights of one long-range rule take megabytes.
@@ -148,25 +187,43 @@ def _first_answer(notations: tuple[Notation, ...], text: str) -> Transition | No
     for notation in notations:
         if (transition := notation(text)) is None:
             continue
-        if transition.ndim == 2 and transition.states > 2 and transition.fills_the_void:
+        if (
+            transition.ndim == 2
+            and transition.states > 2
+            and transition.decays
+            and transition.fills_the_void
+        ):
             raise CellwrightError("a 2D Generations rule cannot give birth on 0 neighbours (B0)")
         return transition
     return None
 
 
-def _named(text: str) -> Transition | None:
+def _named(text: str, flat: bool) -> Transition | None:
     if (name := names.known_as(text)) is None:
-        return None
+        return _named_later(text)
+    if flat and name in later_names.ALSO_2D:
+        return _named_later(name)
     if name in built_in.TABLES:
         return rule_files.read(built_in.TABLES[name]).table
     return _spelt(names.NAMED[name])
+
+
+def _named_later(text: str) -> Transition | None:
+    if (rule := later_names.rule_of(text)) is None:
+        return None
+    if rule in von_neumann.STATES:
+        return von_neumann.table(rule)
+    with errors_of(f"LifeViewer's name for {rule}"):
+        if (transition := without_files(rule)) is None:
+            raise CellwrightError("that is in no known notation")
+    return transition
 
 
 def _defined_by(file: RuleFile) -> Transition:
     if file.table is not None:
         return file.table
     try:
-        known = without_files(file.name)
+        known = _looked_up(file.name, (), flat=False)
     except CellwrightError:
         known = None
     if known is None:

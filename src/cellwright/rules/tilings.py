@@ -19,13 +19,16 @@ class Tiling(Stored):
     # The least rotation that maps the cells to one another, and how many of them make a full turn.
     turn: Matrix
     turns: int
+    each_axis: bool = False  # whether the period holds for each coordinate, and not just their sum
 
     def allows(self, shift: Point) -> bool:
         """Whether cells that are moved so far still point the same way."""
-        return sum(shift) % self.period == 0
+        return not any(it % self.period for it in (shift if self.each_axis else [sum(shift)]))
 
 
 SQUARES = Tiling("squares", 1, ((0, 1), (-1, 0)), 4)
+# Squares that a Margolus rule takes two by two.
+BLOCKS = Tiling("blocks", 2, ((1, 0), (0, 1)), 1, each_axis=True)
 # Each touches all of its Moore neighbours but those to the NE and SW.
 HEXAGONS = Tiling("hexagons", 1, ((1, 1), (-1, 0)), 6)
 # As in Golly, those with an odd x + y are upside down, counting from a bounded grid's corner.

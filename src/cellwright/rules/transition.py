@@ -3,9 +3,12 @@
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
+from cellwright.base.grid import Grid
 from cellwright.base.pickles import Stored
 from cellwright.rules.surroundings import States, Surroundings
 from cellwright.rules.tilings import HEXAGONS, SQUARES, TRIANGLES, Tiling
+
+Color = tuple[int, int, int]
 
 
 class Transition(Stored, ABC):
@@ -62,6 +65,16 @@ class Transition(Stored, ABC):
         """Whether a live cell survives when all its neighbours are alive."""
 
     @property
+    def phases(self) -> int:
+        """2 if the step from an odd generation differs from that from an even one, and else 1."""
+        return 1
+
+    @property
+    def colors(self) -> tuple[Color | None, ...]:
+        """By state, where the rule has its own."""
+        return ()
+
+    @property
     def decays(self) -> bool:
         """Whether the states from 2 up are the stages of dying."""
         return True
@@ -83,6 +96,9 @@ class Transition(Stored, ABC):
     def adds_rows(self) -> bool:
         """Whether this is a Wolfram rule, which draws each generation below the one before."""
         return False
+
+    def check_grid(self, grid: Grid) -> None:
+        """Raise if the rule has no meaning there."""
 
     @abstractmethod
     def __str__(self) -> str:

@@ -9,11 +9,13 @@ import numpy as np
 from cellwright.base.anchor import Anchor
 from cellwright.base.errors import CellwrightError, OutOfRoom
 from cellwright.base.grid import Grid
+from cellwright.compiler.emitters import formula_wgsl
 from cellwright.compiler.taps import compile_taps
 from cellwright.engines import halo
 from cellwright.engines.gpu.commands import Buffer, Command, Copy, Dispatch, storage, uniform
 from cellwright.engines.gpu.layout import ChunkLayout
 from cellwright.engines.gpu.sources import source
+from cellwright.rules.families.formulated import Formulated
 from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.families.table import Table
 from cellwright.rules.transition import Transition
@@ -55,6 +57,10 @@ class SpreadPasses:
             values = {"birth": taps.birth, "survival": taps.survival, "sums": len(taps.sums)}
             self._code = self._source("ranged", **values)
             self._step = list(self._ranged_step(rule))
+        elif isinstance(rule, Formulated):
+            lines, tables = formula_wgsl.statements(rule.steps)
+            self._code, self._step = self._source("formula", lines=lines), []
+            self._buffers[5] = storage(np.array(tables))
         else:
             assert isinstance(rule, Table)
             self._code = self._source("tree", offsets=rule.offsets)
@@ -74,6 +80,11 @@ class SpreadPasses:
             )
         if 4 in self._buffers:
             before.append(self._dispatch("copy_halo", (2, 4), {}, self._buffers[4].size // 8))
+        if isinstance(self._rule, Formulated):
+            generation = {8: uniform([(self._anchor.generation + side) % 2] * 4)}
+            before.append(
+                self._dispatch("apply_formula", (0, 2, 3, 5), generation, grid.box.volume)
+            )
         words = own.chunk.rows * own.planes * own.chunk.cell_words
         return [
             *before,

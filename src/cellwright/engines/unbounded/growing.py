@@ -36,7 +36,12 @@ WIDTH_UNIT = {2: 512, 3: 32}
 BYTES_WIDTH_UNIT = 32  # for rules that take a byte a cell
 # Seconds for each cell of the box. A table's kernel skips empty space, and the second is for each
 # cell near a live one.
-STEPPING_A_CELL = {Method.CIRCUIT: 6e-12, Method.TAPS: 4e-10, Method.TREE: 2e-10}
+STEPPING_A_CELL = {
+    Method.CIRCUIT: 6e-12,
+    Method.TAPS: 4e-10,
+    Method.FORMULA: 3e-10,
+    Method.TREE: 2e-10,
+}
 WALKING_A_TREE = 3e-9
 READING_A_CELL = 8e-11
 

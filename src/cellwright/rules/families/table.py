@@ -1,16 +1,18 @@
 """Rules of any number of states, as a decision tree: Golly's tables and trees, and functions."""
 
+import functools
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.base.box import Point
+from cellwright.rules.families.marked import Marked
+from cellwright.rules.families.totalistic import LIFE
 from cellwright.rules.surroundings import States, Surroundings
 from cellwright.rules.tilings import SQUARES, Tiling
+from cellwright.rules.transition import Color as Color
 from cellwright.rules.transition import Transition
-
-Color = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class Table(Transition):
         for offset in self.offsets:
             node = self.nodes[node, around.at(offset)]
         return node.astype(np.uint8)
+
+    @property
+    def compiled_as(self) -> Transition:
+        return _as_formula(self) if self.name == "LifeHistory" else self
 
     @property
     def nodes(self) -> NDArray[np.uint32]:
@@ -68,3 +74,13 @@ class Table(Transition):
 
     def __str__(self) -> str:
         return self.name
+
+
+@functools.lru_cache(maxsize=4)
+def _as_formula(table: Table) -> Transition:
+    """A user's table of that name may be some other rule."""
+    from cellwright.rules.files import built_in, rule_files  # which read tables
+
+    return (
+        Marked(LIFE, "History") if table == rule_files.read(built_in.LIFE_HISTORY).table else table
+    )

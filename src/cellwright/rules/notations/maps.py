@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,15 +43,18 @@ def rule(
 ) -> Lookup:
     """The rule that gives `fates[i]` when the cells, high bit first, spell the number i."""
     by_arrangement = [fates[index] for index in _indices(cells)]
-    bits = np.zeros(len(fates), np.uint8)
-    bits[_indices(_cells(neighborhood, generations=states > 2))] = by_arrangement
-    name = "MAP" + base64.b64encode(np.packbits(bits).tobytes()).decode().rstrip("=")
-    return Lookup(
-        name if states == 2 else f"{name}/{states}",
-        sum(fate << arrangement for arrangement, fate in enumerate(by_arrangement)),
-        states,
-        tiling=HEXAGONS if neighborhood == HEXAGONAL else SQUARES,
+    tiling = HEXAGONS if neighborhood == HEXAGONAL else SQUARES
+    rule = Lookup(
+        "", sum(fate << number for number, fate in enumerate(by_arrangement)), states, tiling
     )
+    name = spelling(rule, _cells(neighborhood, generations=states > 2))
+    return replace(rule, name=name if states == 2 else f"{name}/{states}")
+
+
+def spelling(rule: Lookup, cells: Sequence[Point]) -> str:
+    bits = np.zeros(1 << len(cells), np.uint8)
+    bits[_indices(cells)] = [rule.fates >> number & 1 for number in range(ARRANGEMENTS)]
+    return "MAP" + base64.b64encode(np.packbits(bits).tobytes()).decode().rstrip("=")
 
 
 def _cells(neighborhood: Neighborhood, generations: bool) -> Sequence[Point]:

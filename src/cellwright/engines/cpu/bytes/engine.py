@@ -2,7 +2,6 @@
 
 import functools
 import math
-from typing import Any
 
 import numpy as np
 
@@ -11,12 +10,12 @@ from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Lattice
 from cellwright.base.grid import Grid
 from cellwright.cells.base import States, occupied_box
-from cellwright.compiler.families import Method, method_of
+from cellwright.compiler.families import method_of
 from cellwright.compiler.native import targets
 from cellwright.compiler.native.program import Program
 from cellwright.engines import halo
 from cellwright.engines.base import Limits
-from cellwright.engines.cpu.bytes import ranges, trees
+from cellwright.engines.cpu.bytes import KERNELS
 from cellwright.engines.cpu.bytes.rows import SPARE_BYTES, Geometry, module_with
 from cellwright.engines.cpu.compiled import CompiledEngine, Kernel
 from cellwright.engines.cpu.plan import Plan
@@ -24,13 +23,11 @@ from cellwright.rules.transition import Transition
 
 # Threads meet twice a generation, and must have this many cells each to be worth it.
 CELLS_WORTH_A_THREAD = 2**15
-# Each has a rule's `table` of data, the `scratch_bytes` that a thread needs, and `emit_step`.
-KERNELS: dict[Method | None, Any] = {Method.TAPS: ranges, Method.TREE: trees}
 
 
 @functools.lru_cache(maxsize=32)
 def _kernel(rule: Transition, target: targets.Target) -> Kernel:
-    emit_step = functools.partial(KERNELS[method_of(rule)].emit_step, rule, target.vector_bits)
+    emit_step = functools.partial(KERNELS[method_of(rule)].emit_step, rule, target)
     return Kernel.of(Program(module_with(emit_step), target))
 
 
@@ -71,6 +68,7 @@ class ByteEngine(CompiledEngine):
             table=table.ctypes.data,
             scratch=scratch.ctypes.data,
             scratch_stride=scratch_bytes,
+            phase=anchor.generation % 2,
         )
         self._use(
             _kernel(form, targets.host_target()),

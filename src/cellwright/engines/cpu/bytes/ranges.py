@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from cellwright.base.box import Point
 from cellwright.compiler.native.code import BIT, BYTE, LONG, Value
+from cellwright.compiler.native.targets import Target
 from cellwright.compiler.taps import Taps, compile_taps
 from cellwright.engines.cpu.bytes.rows import Rows
 from cellwright.rules.families.ranged import Ranged, Spans
@@ -68,8 +69,8 @@ def _alternating(taps: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.hstack([single[single[:, -1] > 0], single[single[:, -1] < 0]]).reshape(-1, TAP_FIELDS)
 
 
-def emit_step(rule: Ranged, vector_bits: int, rows: Rows) -> None:
-    _StepEmitter(rule, vector_bits, rows).emit()
+def emit_step(rule: Ranged, target: Target, rows: Rows) -> None:
+    _StepEmitter(rule, target.vector_bits, rows).emit()
 
 
 class _StepEmitter:

@@ -26,6 +26,7 @@ class Geometry(NamedTuple, Generic[Entry]):
     table: Entry  # the rule's own data
     scratch: Entry
     scratch_stride: Entry  # from one band's to the next
+    phase: Entry  # whether the first buffer holds odd generations
 
 
 class Rows(NamedTuple):
@@ -38,16 +39,17 @@ class Rows(NamedTuple):
     first: Value
     stop: Value
     band: Value
+    generation: Value  # of the source, modulo 2
 
     @classmethod
     def function(cls, module: ir.Module, name: str) -> "Rows":
         code = Code(module, name, 5)
-        address, buffer, *rest = code.parameters
+        address, buffer, first, stop, band = code.parameters
         geometry = Geometry(*(address.entry(index) for index in range(len(Geometry._fields))))
         source, target = (
             geometry.cells + geometry.buffer_stride * it for it in (buffer, buffer ^ 1)
         )
-        return cls(code, geometry, source, target, *rest)
+        return cls(code, geometry, source, target, first, stop, band, buffer ^ geometry.phase)
 
     def inside(self, x: Value, lanes: int) -> Value:
         """Which of the cells from x on are within the grid's width."""

@@ -8,6 +8,7 @@ from llvmlite import ir
 from numpy.typing import NDArray
 
 from cellwright.compiler.native.code import BYTE, WORD, Value
+from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu.bytes.rows import Rows
 from cellwright.rules.families.table import Table
 
@@ -25,7 +26,7 @@ def scratch_bytes(rule: Table, width: int) -> int:
     return 0
 
 
-def emit_step(rule: Table, vector_bits: int, rows: Rows) -> None:
+def emit_step(rule: Table, target: Target, rows: Rows) -> None:
     code, geometry = rows.code, rows.geometry
     with code.loop(rows.first, rows.stop) as y:
         cells = rows.source + y * geometry.pitch

@@ -19,6 +19,10 @@ def refusal(rule: Transition, grid: Grid) -> str:
         obstacle = "a 3D rule"
     elif rule.background_period == 2:
         obstacle = "a B0 rule whose background flashes"
+    elif rule.phases > 1:
+        obstacle = f"{rule.family}, whose steps differ from one generation to the next"
+    elif rule.reach > 1 and not compiler.refusal(rule, "hashlife"):
+        obstacle = f"a rule of range {rule.reach}"
     elif grid.boundary != "infinite":
         obstacle = f"on {grid}, only on the infinite one"
     else:

@@ -15,11 +15,13 @@ from numpy.typing import NDArray
 from cellwright import compiler
 from cellwright.cells.quadtree.leaves import ByteLeaves, LeafFormat, PlaneLeaves
 from cellwright.compiler.circuits.decay import plane_count
+from cellwright.compiler.emitters import formula_llvm
 from cellwright.compiler.emitters.llvm import emitter
 from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu.bytes import trees
+from cellwright.rules.families.formulated import Formulated
 from cellwright.rules.families.table import Table
 from cellwright.rules.transition import Transition
 
@@ -41,7 +43,9 @@ def rule_table(rule: Transition) -> NDArray[np.uint32]:
 @functools.lru_cache(maxsize=32)
 def leaf_step(rule: Transition, target: Target) -> Callable[..., int]:
     code = Code(module := ir.Module(), "leaf_step", 7)
-    if isinstance(rule, Table):
+    if isinstance(rule, Formulated):
+        _emit_formula(code, rule, target)
+    elif isinstance(rule, Table):
         _emit_table(code, rule)
     else:
         _emit_circuit(code, rule, target.fan_in)
@@ -86,12 +90,9 @@ def _emit_circuit(code: Code, rule: Transition, fan_in: int) -> None:
 def _emit_table(code: Code, rule: Table) -> None:
     *leaves, result, generations, table = code.parameters
     side = TABLE_LEAVES.side
-    pitch, leaf, row = 2 * side, ir.VectorType(BYTE, side**2), ir.VectorType(BYTE, side)
+    pitch = 2 * side
     squares = code.scratch(2 * (size := pitch**2))
-    rows = [it for y in range(side) for it in (y, y + side)]
-    lanes = [side * y + x for y in rows for x in range(side)]
-    for half, (west, east) in enumerate((leaves[:2], leaves[2:])):
-        (squares + half * size // 2).store(west.load(leaf).shuffled(lanes, east.load(leaf)))
+    _join_leaves(leaves, squares)
     # The last generation makes the middle. Each before it makes one ring more, for the next.
     source = code.variable(squares)
     for later in reversed(range(side // 2)):
@@ -101,9 +102,39 @@ def _emit_table(code: Code, rule: Table) -> None:
             source.set(target := (cells.equals(squares)).choose(squares + size, squares))
             with code.loop(first * pitch + first, stop * pitch, pitch) as place:
                 _walk(rule, table, cells + place, pitch, target + place, stop - first)
-    middle = source.get() + side // 2 * (pitch + 1)
+    _store_middle(source.get(), result)
+
+
+def _join_leaves(leaves: list[Value], square: Value) -> None:
+    side, leaf = TABLE_LEAVES.side, ir.VectorType(BYTE, TABLE_LEAVES.bytes)
+    rows = [it for y in range(side) for it in (y, y + side)]
+    lanes = [side * y + x for y in rows for x in range(side)]
+    for half, (west, east) in enumerate((leaves[:2], leaves[2:])):
+        (square + half * len(lanes)).store(west.load(leaf).shuffled(lanes, east.load(leaf)))
+
+
+def _store_middle(square: Value, result: Value) -> None:
+    side = TABLE_LEAVES.side
+    middle, row = square + side // 2 * (2 * side + 1), ir.VectorType(BYTE, side)
     for y in range(side):
-        (result + side * y).store((middle + y * pitch).load(row))
+        (result + side * y).store((middle + y * 2 * side).load(row))
+
+
+def _emit_formula(code: Code, rule: Formulated, target: Target) -> None:
+    """The four leaves are one row of cells, in which the wrong ones never reach the middle."""
+    *leaves, result, generations, _ = code.parameters
+    pitch, size = 2 * TABLE_LEAVES.side, 4 * TABLE_LEAVES.bytes
+    square = code.scratch(3 * size) + size
+    for guard in (-size, size):
+        (square + guard).store(code.value(0, ir.VectorType(BYTE, size)))
+    _join_leaves(leaves, square)
+    starts, unused = range(0, size, formula_llvm.lanes_of(target)), code.value(0)
+    with code.loop(0, generations):
+        places = [formula_llvm.Place(square + it, pitch, unused, unused) for it in starts]
+        parts = [formula_llvm.emit(rule.steps, target, place) for place in places]
+        for place, states in zip(places, parts, strict=True):
+            place.address.store(states)
+    _store_middle(square, result)
 
 
 def _walk(rule: Table, table: Value, cells: Value, pitch: int, target: Value, count: int) -> None:

@@ -17,7 +17,12 @@ from cellwright.rules.transition import Transition
 # Beyond this range, the lists that join a torus's edges would take hundreds of megabytes.
 MOST_REACH_ON_A_TORUS = 64
 # Seconds for each cell of a tile that is awake, and for a generation.
-STEPPING_A_CELL = {Method.CIRCUIT: 2.2e-11, Method.TAPS: 8e-10, Method.TREE: 9e-10}
+STEPPING_A_CELL = {
+    Method.CIRCUIT: 2.2e-11,
+    Method.TAPS: 5e-10,
+    Method.FORMULA: 1.5e-10,
+    Method.TREE: 9e-10,
+}
 A_GENERATION, READING_A_CELL = 3e-8, 8e-10
 
 

@@ -121,7 +121,7 @@ class _Writer:
                 elif method is Method.TREE:
                     wakes = byte_steps.emit_table(rule, tile, buffer, table, scratch)
                 else:
-                    wakes = byte_steps.emit_ranged(rule, self._target, tile, buffer, table, scratch)
+                    wakes = byte_steps.emit_rows(rule, self._target, tile, buffer, table, scratch)
                 tile.set("wakes", wakes)
                 with code.when(counting.differs(0)):
                     growth.set(growth.get() + code.call(self._count, tile.address, buffer ^ 1))

@@ -12,7 +12,7 @@ from cellwright.base.grid import Grid
 from cellwright.cells.tiled.formats import PlaneTiles, SmallPlaneTiles
 from cellwright.compiler.families import Method
 from cellwright.compiler.native import targets
-from cellwright.engines.cpu.bytes import ranges, trees
+from cellwright.engines.cpu.bytes import KERNELS
 from cellwright.engines.cpu.threads import give_way_address
 from cellwright.engines.unbounded.tiles import STEPPING_A_CELL, byte_steps, leap_steps, tile_format
 from cellwright.engines.unbounded.tiles.edges import Edges, sides_of
@@ -39,12 +39,12 @@ class Stepper:
         if leaps and isinstance(format, PlaneTiles) and rule.ndim == 2:
             format, leap = SmallPlaneTiles(2, format.planes), leap_steps.LEAP
             hint_bytes = leap_steps.PLANE_BYTES // 2
-        elif method is Method.TREE:
-            hint_bytes, self._table = byte_steps.HINT_BYTES, trees.table(form)
+        elif method is not Method.CIRCUIT:
+            hint_bytes, self._table = byte_steps.HINT_BYTES, KERNELS[method].table(form)
             self._scratch_bytes = byte_steps.TABLE_SCRATCH_BYTES
-        elif method is Method.TAPS:
-            self._table = ranges.table(form)
-            self._scratch_bytes = byte_steps.ranged_scratch_bytes(form, format.shape[0])
+            if method is not Method.TREE:
+                hint_bytes = memory.CACHE_LINE
+                self._scratch_bytes = byte_steps.rows_scratch_bytes(form, format.shape[0])
         sides = sides_of(grid, format.shape, rule.reach)
         self.origin = tuple(-side.start for side in sides)  # the first corner of the tile at 0
         extents = tuple(side.tiles for side in sides)
