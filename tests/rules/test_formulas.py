@@ -222,3 +222,16 @@ def test_spellings_and_pickles_come_back(text):
 def test_refusals_name_the_cause(text, cause):
     with pytest.raises(cw.CellwrightError, match=cause):
         cw.World(cw.parse("o!"), text)
+
+
+@pytest.mark.parametrize("rule", ["LifeHistory", "B2/S34HHistory", "B2-a/S12History:K70*,40"])
+def test_walls_that_are_pasted_and_rubbed_out_while_history_runs(rule):
+    cells = random_cells(rule, (40, 70))
+    worlds = [cw.World(cells % 6, rule, engine=name) for name in ("cpu", "reference")]
+    for patch in (cells[:40, :30], cells[:9, :9] & 1, np.zeros((40, 70)), cells & 1):
+        for world in worlds:
+            world.step(3)
+            world.paste(patch, (0, 0), mode="copy")
+        np.testing.assert_array_equal(*(it.populations(4) for it in worlds))
+        np.testing.assert_array_equal(*(it.populations(2, by_state=True) for it in worlds))
+        np.testing.assert_array_equal(*(it.to_numpy() for it in worlds))

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from cellwright.base.errors import CellwrightError
-from cellwright.compiler.circuits import adjustable, counting, isotropic, lookup
+from cellwright.compiler.circuits import adjustable, counting, history, isotropic, lookup
 from cellwright.compiler.circuits.circuit import Circuit
 from cellwright.rules.families.formulated import Formulated
 from cellwright.rules.families.lookup import Lookup
@@ -36,6 +36,7 @@ FAMILIES: dict[type, Family] = {
     adjustable.Adjustable: Family(Method.CIRCUIT, adjustable.circuit),
     Lookup: Family(Method.CIRCUIT, lookup.circuit),
     isotropic.AdjustableIsotropic: Family(Method.CIRCUIT, isotropic.circuit),
+    history.Traced: Family(Method.CIRCUIT, history.circuit),
     Ranged: Family(Method.TAPS),
     Table: Family(Method.TREE),
     Formulated: Family(Method.FORMULA),  # and all that extend it

@@ -91,8 +91,8 @@ class Simulation:
         content.rule_or_default().check_grid(content.grid)
         engine = self._start(content)
         with Uninterrupted():
-            self.rule, self.grid = engine.rule, content.grid
-            self._engine, self._content = engine, replace(content, cells=engine, rule=engine.rule)
+            self.rule, self.grid = content.rule_or_default(), content.grid
+            self._engine, self._content = engine, replace(content, cells=engine, rule=self.rule)
             self.revision += 1
 
     def view(self) -> Content:

@@ -37,11 +37,15 @@ class CompiledEngine(Engine):
     name = "cpu"
 
     def _use(self, kernel: Kernel, geometry: Sequence[int], most_atomic: int) -> None:
-        self._kernel, self._table = kernel, (ctypes.c_int64 * len(geometry))(*geometry)
+        self._table = (ctypes.c_int64 * len(geometry))(*geometry)
         self._geometry, lines = ctypes.addressof(self._table), self.grid.shape[0]
         self._state = OrderTable(0, 0, self._geometry, lines, 0, 0, 0, 1, 1, lines)
-        self._rerun = functools.partial(kernel.rerun, ctypes.addressof(self._state))
         self._most_atomic = most_atomic
+        self._install(kernel)
+
+    def _install(self, kernel: Kernel) -> None:
+        self._kernel = kernel
+        self._rerun = functools.partial(kernel.rerun, ctypes.addressof(self._state))
 
     @property
     def _current(self) -> int:

@@ -29,17 +29,18 @@ _masks_for = functools.lru_cache(maxsize=64)(mask_table)
 
 
 class PlaneEngine(CompiledEngine):
-    def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
+    def __init__(
+        self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor, planes: int = 0
+    ) -> None:
         super().__init__(rule, grid, limits, anchor)
         self._threads = limits.threads
         self._target = target = targets.host_target()
         self._layout = layout = layout_for(grid.shape, target.vector_bits)
-        self._planes = plane_count(rule.states)
+        self._planes = planes or plane_count(rule.states)
         self._allocate(buffers=self._planes + 1)
         quickly = compiler.favours_quick_compile(rule, self.box.volume)
-        kernel, self._fill_ghosts = kernel_for(
-            Recipe(compiler.template(rule), target, layout.lanes, quickly)
-        )
+        self._recipe = Recipe(compiler.template(rule), target, layout.lanes, quickly)
+        kernel, self._fill_ghosts = kernel_for(self._recipe)
         self._whole = Lattice(self.box.start, self.box.shape)
         self._is_small = self.box.volume <= memory.ALWAYS_GRANTED
         self._reader = Transfer(layout, self._buffers, target, inward=False)

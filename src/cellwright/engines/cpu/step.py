@@ -96,5 +96,7 @@ class StepEmitter:
         result = self.circuit.decay.apply(
             gate, fate + state + self._settings(self.circuit.decaying)
         )
-        for address, value in zip((self.target + offset, *counter), result, strict=True):
-            address.store(value)
+        (self.target + offset).store(result[0])
+        for address, old, new in zip(counter, state[1:], result[1:], strict=True):
+            if new is not old:
+                address.store(new)

@@ -12,6 +12,7 @@ from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.dense import Dense
 from cellwright.cells.packed import Packed
+from cellwright.compiler.circuits import history
 from cellwright.compiler.families import Method
 from cellwright.engines.base import Builder, Counts, Limits, Outlook
 from cellwright.engines.forwarding import Forwarding
@@ -39,7 +40,7 @@ BYTES_WIDTH_UNIT = 32  # for rules that take a byte a cell
 STEPPING_A_CELL = {
     Method.CIRCUIT: 6e-12,
     Method.TAPS: 4e-10,
-    Method.FORMULA: 3e-10,
+    Method.FORMULA: 2e-10,
     Method.TREE: 2e-10,
 }
 WALKING_A_TREE = 3e-9
@@ -48,7 +49,7 @@ READING_A_CELL = 8e-11
 
 def cost(rule: Transition, survey: Survey) -> Cost:
     """A dense engine pays for every cell of its box, whatever the cell does."""
-    method = compiler.method_of(rule)
+    method = compiler.method_of(history.traced(rule) or rule)
     assert method is not None
     side = survey.box_cells ** (1 / rule.ndim)
     margin = 0 if survey.bounded else max(LEAST_MARGIN[rule.ndim], side / EXTENTS_PER_MARGIN)

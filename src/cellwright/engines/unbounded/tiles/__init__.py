@@ -20,7 +20,7 @@ MOST_REACH_ON_A_TORUS = 64
 STEPPING_A_CELL = {
     Method.CIRCUIT: 2.2e-11,
     Method.TAPS: 5e-10,
-    Method.FORMULA: 1.5e-10,
+    Method.FORMULA: 3e-10,
     Method.TREE: 9e-10,
 }
 A_GENERATION, READING_A_CELL = 3e-8, 8e-10
