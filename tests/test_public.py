@@ -14,6 +14,7 @@ from cellwright.cli import commands, main
 
 DOCS = Path(__file__).parents[1] / "docs"
 CALLS = {
+    "Batch": "(source, rule=None, *, boundary=None, engine='auto', threads=None, seed=None)",
     "CellwrightError": None,
     "Pattern": "(array, rule=None, *, position=None)",
     "Rule": "(rule, *, rule_dir=None)",
@@ -32,6 +33,13 @@ CALLS = {
 CELLS = "boundary generation population position rule shape"
 FILES = ["save(path, **picture_options)", "to_numpy(box=None)"]
 MEMBERS = {
+    "Batch": [
+        *("engine", "generation", "population"),
+        "populations(generations)",
+        "record(generations, every=1)",
+        "step(generations=1)",
+        "to_numpy()",
+    ],
     "World": [
         *f"{CELLS} engine".split(),
         *FILES,
@@ -89,6 +97,7 @@ def objects():
     glider = cw.load("glider")
     (finding,) = cw.search(rules=["/2/3"], shape=(64, 64), seed=1, threads=1, progress=False)
     return {
+        "Batch": cw.Batch([[[1]]]),
         "World": cw.World(glider),
         "Pattern": glider,
         "Rule": glider.rule,

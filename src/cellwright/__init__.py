@@ -4,12 +4,15 @@ from cellwright.analysis.census import census
 from cellwright.analysis.identity import identify
 from cellwright.base.errors import CellwrightError
 from cellwright.base.pickles import _blank as _blank
+from cellwright.batch import Batch
 from cellwright.pattern import Pattern, load, parse, soup
 from cellwright.rules import Rule
 from cellwright.searching.api import search
+from cellwright.searching.soups.api import soup_census
 from cellwright.world import World
 
 __all__ = [
+    "Batch",
     "CellwrightError",
     "Pattern",
     "Rule",
@@ -20,4 +23,5 @@ __all__ = [
     "parse",
     "search",
     "soup",
+    "soup_census",
 ]

@@ -26,6 +26,13 @@ ADAPTERS = {
 }
 # By dimensions. A view may have a shader for one colour and for many, on squares and on hexagons.
 PICTURED_RULES = {2: ["B3/S23", "345/2/4", "B2/S34H", "34/2/4H"], 3: ["4-9/5-8/2/M", "4/4/5/M"]}
+# Each kind of circuit that a batch has, with a world's shape.
+BATCHES = [
+    (["B3/S23"], (4, 4)),
+    (["B3/S23", "345/2/4"], (4, 4)),
+    (["B3/S23", "B2-a/S12"], (4, 4)),
+    (["4-7/6-8/10/M"], (4, 4, 4)),
+]
 
 
 class Recorder:
@@ -68,6 +75,9 @@ def record(adapter: str) -> list[Pipeline]:
         world.step(17)  # whole passes of several generations, and then a single one
         world.populations(2)
         world.render(resolution=(16, 16))
+    for rules, shape in BATCHES:
+        recorder.origin = f"a batch of {' and '.join(rules)} on the {adapter} adapter"
+        cw.Batch(np.ones((len(rules), *shape)), rules, engine="gpu").populations(1)
     for dimensions, views in VIEWS.items():
         for view, rule in itertools.product(views, PICTURED_RULES[dimensions]):
             recorder.origin = f"the {view} view of {rule}"
