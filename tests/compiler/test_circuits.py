@@ -66,6 +66,21 @@ def test_the_decay_counter_for_every_number_of_states(fan_in):
         np.testing.assert_array_equal(found, planes_of(expected, planes))
 
 
+@pytest.mark.parametrize("can_survive", [True, False])
+def test_no_gate_of_a_decay_counter_only_copies(can_survive):
+    for count in range(2, 257):
+        gates = decay_network(count, 3, can_survive).gates
+        assert all(gate.table == NOT for gate in gates if len(gate.operands) == 1)
+
+
+def test_four_states_with_no_survival():
+    cells = random_cells((20, 600), "/2/4")
+    fast, slow = (cw.World(cells, "/2/4", engine=engine) for engine in ("cpu", "reference"))
+    fast.step(5)
+    slow.step(5)
+    np.testing.assert_array_equal(fast.to_numpy(), slow.to_numpy())
+
+
 @pytest.mark.parametrize(("fan_in", "most"), [(3, 9), (2, 23)])
 def test_life_is_small(fan_in, most):
     assert compile_rule(cw.Rule("B3/S23")._transition, fan_in).gates <= most
@@ -118,7 +133,7 @@ def test_any_function_of_nine_cells_compiles(seed, density, fan_in):
     [("B3/S2-i34q", 3, 22), ("B3/S2-i34q", 2, 48), ("B2-a/S12", 3, 16), ("W30", 3, 2)],
 )
 def test_lookup_rules_are_small_and_always_compile_alike(rule, fan_in, most):
-    first, second = (lookup.stages(cw.Rule(rule)._transition, fan_in, False) for _ in range(2))
+    first, second = (lookup.circuit(cw.Rule(rule)._transition, fan_in, False).stages for _ in range(2))
     assert sum(len(stage.gates) for stage in first) <= most
     assert first == second
 

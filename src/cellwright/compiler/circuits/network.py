@@ -109,6 +109,7 @@ class Builder:
             # A gate with a single user disappears at once, so those go first.
             self._merge(outputs, shared=False)
             self._merge(outputs, shared=True)
+            outputs = [self._original(wire) for wire in outputs]
         live = self._live(outputs)
         number = {wire: index for index, wire in enumerate([*self.inputs, *live])}
         gates = [self._gates[wire] for wire in live]
@@ -120,6 +121,12 @@ class Builder:
 
     def _is_constant(self, wire: Wire) -> bool:
         return wire in self._gates and not self._gates[wire].operands
+
+    def _original(self, wire: Wire) -> Wire:
+        """Merging can leave a gate that only copies a wire, and no target has such a gate."""
+        while (gate := self._gates.get(wire)) and gate == (IDENTITY, gate.operands[:1]):
+            [wire] = gate.operands
+        return wire
 
     def _live(self, outputs: Sequence[Wire]) -> list[Wire]:
         needed = set(outputs)
