@@ -13,7 +13,7 @@ from worlds import random_cells
 import cellwright as cw
 from cellwright.cli import main
 from cellwright.compiler.circuits.isotropic import LETTERS
-from cellwright.searching import listing, settings, sharing, stepping
+from cellwright.searching import listing, settings, sharing, stepping, trials
 from cellwright.searching.searchable import from_letters, letters_of
 
 TLIFE = "B3/S2-i34q"
@@ -56,6 +56,15 @@ def test_small_objects_step_as_the_reference_does(rule):
         world.step()
         found = stepping.following(cw.Rule(rule)._transition, cells)
         np.testing.assert_array_equal(found, world.to_numpy())
+
+
+@pytest.mark.parametrize("rule", [TLIFE, "B2ce3/S1e23/C4", "B01e/S2-a", "B2-a/S/C4"])
+def test_a_long_run_moves_to_its_own_circuit_unchanged(monkeypatch, rule):
+    rule = listing.searchable(rule)
+    bench = trials.Bench((24, 40), 200, 1)
+    shared = trials.try_rule(rule, bench)
+    monkeypatch.setattr(trials, "UPDATES_WORTH_COMPILING", 100 * np.prod(bench.shape))
+    assert trials.try_rule(rule, bench) == shared
 
 
 def test_any_rule_is_written_so_that_it_reads_back():

@@ -13,6 +13,7 @@ from cellwright.base.grid import Grid
 from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
 from cellwright.compiler import RuleAsData, as_data
+from cellwright.compiler.circuits.isotropic import AdjustableIsotropic
 from cellwright.engines.base import Counts, Limits
 from cellwright.searching import measures
 from cellwright.searching.searchable import Searchable
@@ -27,6 +28,9 @@ FIRST_CHECK = 16
 LEAST_FOR_LEVEL = 64
 # Cell updates between checks, at most, so that Ctrl-C is heard.
 MOST_UPDATES_AT_ONCE = 2**32
+# An isotropic rule's own circuit is about three times as fast as the shared one. Compiling it pays
+# in a run that may take so many cell updates, and lasts for a quarter of them.
+UPDATES_WORTH_COMPILING = 2**30
 # Below this share of the grid, objects have room to move alone.
 SPARSE = 0.03
 # Still lifes and most oscillators are back in place after this many generations.
@@ -75,7 +79,7 @@ def try_rule(rule: Searchable, bench: Bench) -> Trials:
     return tuple(_Run(engine, rule, start, bench.generations).trial() for start in starts)
 
 
-def _engine(rule: RuleAsData, shape: Point) -> "PlaneEngine":
+def _engine(rule: Searchable, shape: Point) -> "PlaneEngine":
     from cellwright.engines.cpu.engine import PlaneEngine
 
     return PlaneEngine(rule, Grid(shape, "wrap"), Limits(1), Anchor(0, (0,) * len(shape)))
@@ -111,9 +115,17 @@ class _Run:
     def step(self, generations: int) -> None:
         at_once = max(1, MOST_UPDATES_AT_ONCE // self.engine.box.volume)
         end = self.generation + generations
+        if min(self.limit, 4 * end) * self.engine.box.volume >= UPDATES_WORTH_COMPILING:
+            self._use_own_circuit()
         while burst := min(at_once, end - self.generation):
             self.engine.advance(burst, self._counts[self.generation + 1 :][:burst])
             self.generation += burst
+
+    def _use_own_circuit(self) -> None:
+        if isinstance(self.engine.rule, AdjustableIsotropic):
+            shape = self.engine.box.shape
+            shared, self.engine = self.engine, _engine(self.rule, shape)
+            self.engine.set_lines(-1, shared.lines(-1, shape[0] + 2))
 
     def trial(self) -> Trial:
         period = self._run_until_clear()
