@@ -16,7 +16,7 @@ from cellwright.searching.soups.reels import Reel
 MOST_CARDS = 4000
 CAUSES = {
     "grows": ("Growing steadily", "A gun, a puffer or a replicator keeps adding cells."),
-    "explodes": ("Exploding", "These outgrew the room that a soup is given."),
+    "explodes": ("Exploding", "These grew past the room or the time that a soup is given."),
     "restless": ("Restless", "These were still changing when their time ran out."),
 }
 
@@ -91,6 +91,6 @@ def _card(code: str, haul: Haul, commands: Commands) -> Card:
 
 
 def _frequency(count: int, soups: int) -> str:
-    if 2 * count <= soups:
+    if 5 * count <= soups:
         return f"one in {round(soups / count):,} soups"
-    return f"{count / soups:,.1f} a soup"
+    return f"{count / soups:,.2f} a soup"

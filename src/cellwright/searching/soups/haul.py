@@ -13,6 +13,9 @@ from cellwright.searching.soups.lifespans import lifespan
 from cellwright.searching.soups.sifter import Sifter
 from cellwright.searching.soups.totals import Totals
 
+# Fewer than are kept, since estimates may put those at the end in the wrong order.
+LIFESPANS_GIVEN = 10
+
 
 class Haul(Census):
     """The number of objects with each apgcode that `soups` soups left, commonest first.
@@ -44,7 +47,7 @@ class Haul(Census):
 
     @property
     def lifespans(self) -> dict[int, int]:
-        """The longest-lived soups that settled, the longest first, and each one's lifespan.
+        """The ten longest-lived soups that settled, the longest first, and each one's lifespan.
 
         That is the first generation from which its population is periodic. The soups are run again
         when this is first read.
@@ -52,7 +55,8 @@ class Haul(Census):
         if self._lifespans is None:
             sifter = Sifter(self.rule._transition, self._series.shape)
             exact = {at: lifespan(self.soup(at), about, sifter) for at, about in self._estimates}
-            self._lifespans = dict(sorted(exact.items(), key=lambda it: (-it[1], it[0])))
+            ranked = sorted(exact.items(), key=lambda it: (-it[1], it[0]))
+            self._lifespans = dict(ranked[:LIFESPANS_GIVEN])
         return self._lifespans
 
     def __repr__(self) -> str:

@@ -18,6 +18,7 @@ from cellwright.outputs import saving
 from cellwright.outputs.saving import locks
 from cellwright.outputs.saving.atomic import FileHeld
 from cellwright.searching import folders
+from cellwright.searching.soups.commands import RULE_FILE
 from cellwright.searching.soups.settings import Settings, record_of
 from cellwright.searching.soups.totals import Totals
 
@@ -83,7 +84,7 @@ def opened(settings: Settings) -> Iterator[Ledger]:
             if not os.path.lexists(folder):
                 stack.callback(_remove_if_empty, folder)
             if not os.path.lexists(folder / STATE):
-                folders.make(folder, "census", (TABLE, folders.PAGE))
+                folders.make(folder, "census", (TABLE, folders.PAGE, RULE_FILE))
             with saving.naming(folder / LOCK, (OSError,)):
                 try:
                     stack.enter_context(locks.held(folder / LOCK))

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from cellwright.searching.soups.sifter import MOST_SAMPLES, Tally
+from cellwright.searching.soups.sifter import LIFESPANS_KEPT, MOST_SAMPLES, Tally
 
 MOST_LISTED = 1000  # unsettled soups, for each cause
-MOST_LIFESPANS = 10
 
 
 @dataclass
@@ -29,6 +28,6 @@ class Totals:
             if self.unsettled_counts[cause] <= MOST_LISTED:
                 self.unsettled_samples.setdefault(cause, []).append(soup)
         lifespans = [*self.lifespans, *map(list, tally.lifespans.items())]
-        self.lifespans = sorted(lifespans, key=lambda it: (-it[1], it[0]))[:MOST_LIFESPANS]
+        self.lifespans = sorted(lifespans, key=lambda it: (-it[1], it[0]))[:LIFESPANS_KEPT]
         self.soups += soups
         return new

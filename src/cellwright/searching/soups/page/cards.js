@@ -19,7 +19,7 @@ const sections = [...document.querySelectorAll(".objects")].map((element) => ({
   cards: [...element.querySelectorAll("article")].map((article) => ({
     article,
     text: [...article.querySelectorAll("h3, p:not(.soups)")]
-      .map((it) => it.firstChild.textContent.toLowerCase())
+      .map((it) => it.firstChild.textContent.toLowerCase().replaceAll("\u00a0", " "))
       .join(" "),
     count: Number(article.dataset.count),
     cells: Number(article.dataset.cells),
@@ -63,7 +63,8 @@ function reveal(article) {
     });
     soups.replaceChildren(...buttons);
   }
-  article.querySelector("code").tabIndex = 0;
+  const code = article.querySelector("code");
+  if (!code.children.length) showCommand(code, code.textContent);
   const figure = article.querySelector("figure[data-frames]");
   if (!figure?.isConnected) return;
   const canvas = figure.appendChild(document.createElement("canvas"));
@@ -73,6 +74,14 @@ function reveal(article) {
   draw(canvas, inSight.get(canvas), time);
 }
 
+// The rule keeps to a line of its own, or a line could break between its flag's hyphens.
+function showCommand(code, text) {
+  const at = text.indexOf(" --rule") + 1;
+  const rule = Object.assign(document.createElement("span"), { textContent: text.slice(at) });
+  code.replaceChildren(text.slice(0, at), rule);
+  code.tabIndex = 0;
+}
+
 // Choosing a soup again brings back the card's own command.
 function chooseSoup(button) {
   const code = button.closest("article").querySelector("code");
@@ -80,11 +89,11 @@ function chooseSoup(button) {
   code.dataset.own ??= code.textContent;
   chosen?.removeAttribute("aria-pressed");
   if (chosen === button) {
-    code.textContent = code.dataset.own;
+    showCommand(code, code.dataset.own);
     return;
   }
   button.setAttribute("aria-pressed", "true");
-  code.textContent = document.body.dataset.soupCommand.replace("NUMBER ", `${button.textContent} `);
+  showCommand(code, document.body.dataset.soupCommand.replace("NUMBER ", `${button.textContent} `));
 }
 
 async function copy(code) {
@@ -104,7 +113,7 @@ async function copy(code) {
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches(".soups button")) chooseSoup(target);
-  if (target.matches("code")) copy(target);
+  if (target.closest("code")) copy(target.closest("code"));
   if (target.matches(".more")) {
     const section = sections.find((it) => it.element.contains(target));
     section.shown += MORE_SHOWN;

@@ -120,7 +120,7 @@ function drawCubes(pen, reel, cells, moved) {
   pen.setTransform(scale, 0, 0, scale, width / 2, height / 2);
 
   const centre = reel.middle.map((value, axis) => value + moved[axis]);
-  if (scale > height / 20) drawDust(pen, seen, centre, reel.sides[1] / 2, height / scale);
+  if (scale > height / 20) drawFloor(pen, seen, centre, reel.sides[1] / 2, height / scale);
 
   const edges = [[0.94, 0, 0], [0, 0.94, 0], [0, 0, 0.94]].map(seen);
   const faces = edges.map((normal, axis) => {
@@ -144,7 +144,7 @@ function drawCubes(pen, reel, cells, moved) {
 }
 
 // A floor of dots. Under a ship that climbs or dives, each floor fades as the next takes its place.
-function drawDust(pen, seen, centre, below, reach) {
+function drawFloor(pen, seen, centre, below, reach) {
   const [z0, climb, x0] = centre.map((value, axis) => {
     const offset = axis === 1 ? value + below + 0.5 : value + 0.5;
     return offset - Math.floor(offset);
