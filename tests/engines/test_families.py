@@ -13,6 +13,7 @@ from cellwright.compiler.circuits.adjustable import Adjustable
 from cellwright.compiler.taps import compile_taps
 from cellwright.engines.simulation import Simulation
 from cellwright.rules import neighborhoods, parse_rule
+from cellwright.rules.decisions.tables import SmallTable, for_crowds
 from cellwright.rules.families.lookup import Lookup
 from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.families.table import Table
@@ -215,3 +216,9 @@ def test_an_infinite_b0_world_is_a_large_torus_less_its_background(engine, rule,
         true, shown = (it.cells.read(torus.grid.box) for it in simulations)
         np.testing.assert_array_equal(shown, true ^ rule.background(simulations[0].generation))
         assert simulations[1].cells.population() == shown.sum()
+
+
+def test_a_small_table_is_a_formula_on_the_dense_engine_and_a_large_one_a_tree():
+    small, large = parse_rule("WireWorld")[0], tree(1, 200)
+    assert (for_crowds(small), for_crowds(large)) == (SmallTable(small), large)
+    assert_agrees("cpu", small, Grid((50, 131), "wrap"))

@@ -63,11 +63,17 @@ class Formula:
         return Formula("choose", kind, (self, _formula(yes, kind), _formula(no, kind)))
 
     def widened(self) -> "Formula":
-        return Formula("widen", "wide", (self,))
+        return self if self.kind == "wide" else Formula("convert", "wide", (self,))
+
+    def narrowed(self) -> "Formula":
+        return self if self.kind == "byte" else Formula("convert", "byte", (self,))
 
     def entry_in(self, table: Iterable[int]) -> "Formula":
         """This byte must be less than the table's length."""
-        return Formula("lookup", "byte", (self,), tuple(map(int, table)))
+        entries = tuple(map(int, table))
+        if len(set(entries)) == 1:
+            return constant(entries[0])
+        return Formula("lookup", "byte", (self,), entries)
 
     def among(self, values: Container[int], limit: int) -> "Formula":
         """This byte must be less than the limit."""
@@ -80,6 +86,10 @@ class Formula:
 
 def _formula(value: Formula | int, kind: Kind) -> Formula:
     return value if isinstance(value, Formula) else Formula("constant", kind, (), value % 2**32)
+
+
+def constant(value: int) -> Formula:
+    return _formula(value, "byte")
 
 
 def cell(offset: Point = (0, 0)) -> Formula:

@@ -56,8 +56,9 @@ def emit(steps: Sequence[Step], target: Target, place: Place) -> Value:
                 )
             case "choose":
                 found = operands[0].choose(*operands[1:])
-            case "widen":
-                found = operands[0].widened(kind)
+            case "convert":
+                shrinks = steps[step.operands[0]].kind == "wide"
+                found = operands[0].narrowed(kind) if shrinks else operands[0].widened(kind)
             case "eq":
                 found = operands[0].equals(operands[1])
             case "lt":

@@ -26,8 +26,8 @@ def statements(steps: Sequence[Step]) -> tuple[list[str], list[int]]:
                 text = f"odd[{step.data}]"
             case "choose":
                 text = f"select({names[2]}, {names[1]}, {names[0]})"
-            case "widen":
-                text = names[0]
+            case "convert":
+                text = f"u32({names[0]})" + " & 255u" * (step.kind == "byte")
             case "invert":
                 text = f"!{names[0]}"
             case "lookup":

@@ -24,6 +24,7 @@ from cellwright.engines.unbounded.survey import (
     Survey,
     circuit_weight,
 )
+from cellwright.rules.decisions.tables import for_crowds
 from cellwright.rules.transition import Transition
 
 # Room left on each side at a rebuild: a share of the pattern's extent, so that copying is
@@ -49,7 +50,7 @@ READING_A_CELL = 8e-11
 
 def cost(rule: Transition, survey: Survey) -> Cost:
     """A dense engine pays for every cell of its box, whatever the cell does."""
-    method = compiler.method_of(history.traced(rule) or rule)
+    method = compiler.method_of(history.traced(rule) or for_crowds(rule))
     assert method is not None
     side = survey.box_cells ** (1 / rule.ndim)
     margin = 0 if survey.bounded else max(LEAST_MARGIN[rule.ndim], side / EXTENTS_PER_MARGIN)

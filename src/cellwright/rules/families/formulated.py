@@ -69,7 +69,7 @@ def _evaluated(step: Step, operands: list[Any], around: Surroundings) -> Any:
             ) % 2
         case "choose":
             return np.where(*operands)
-        case "widen":
+        case "convert":
             return operands[0]
         case "lookup":
             return np.array(step.data, np.uint8).take(operands[0])

@@ -10,6 +10,7 @@ from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Lattice
 from cellwright.base.grid import Grid
 from cellwright.cells.base import States, occupied_box
+from cellwright.compiler.emitters.formula_llvm import SHUFFLES
 from cellwright.compiler.families import method_of
 from cellwright.compiler.native import targets
 from cellwright.compiler.native.program import Program
@@ -19,6 +20,7 @@ from cellwright.engines.cpu.bytes import KERNELS
 from cellwright.engines.cpu.bytes.rows import SPARE_BYTES, Geometry, module_with
 from cellwright.engines.cpu.compiled import CompiledEngine, Kernel
 from cellwright.engines.cpu.plan import Plan
+from cellwright.rules.decisions.tables import for_crowds
 from cellwright.rules.transition import Transition
 
 # Threads meet twice a generation, and must have this many cells each to be worth it.
@@ -34,11 +36,12 @@ def _kernel(rule: Transition, target: targets.Target) -> Kernel:
 class ByteEngine(CompiledEngine):
     def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
         super().__init__(rule, grid, limits, anchor)
-        (height, width), reach = grid.shape, rule.reach
+        (height, width), reach, target = grid.shape, rule.reach, targets.host_target()
         # A band reads 2 × reach rows before its first result, so it should be at least that tall.
         worthwhile = self.box.volume // CELLS_WORTH_A_THREAD, height // (2 * reach)
         self._bands = max(1, min(limits.threads, *worthwhile))
-        form, method = rule.compiled_as, KERNELS[method_of(rule)]
+        form = for_crowds(rule) if target.name in SHUFFLES else rule.compiled_as
+        method = KERNELS[method_of(form)]
         scratch_bytes = method.scratch_bytes(form, width)
         margin = reach + 1
         shape = 2, height + 2 * reach, width + 2 * margin + SPARE_BYTES & -memory.CACHE_LINE
@@ -71,7 +74,7 @@ class ByteEngine(CompiledEngine):
             phase=anchor.generation % 2,
         )
         self._use(
-            _kernel(form, targets.host_target()),
+            _kernel(form, target),
             geometry,
             most_atomic=CELLS_WORTH_A_THREAD // self.box.volume,
         )
