@@ -1,10 +1,11 @@
-"""Rules that are known by name, in any letter case and with any punctuation."""
+"""The names of version 0.1.0, which are known in any letter case and with any punctuation."""
 
 import difflib
 import re
 from collections.abc import Iterable
 
 from cellwright.base.errors import suggesting
+from cellwright.rules import later_names
 from cellwright.rules.files.built_in import TABLES
 
 NAMED = {
@@ -91,7 +92,8 @@ def known_as(text: str) -> str | None:
 
 def suggestion(text: str, file_names: Iterable[str]) -> str:
     """The end of a message that names the nearest rules, or nothing."""
-    by_plain = {_plain(name): name for name in (*NAMED, *TABLES, *file_names)}
+    known = (*later_names.listed(), *NAMED, *TABLES, *file_names)
+    by_plain = {_plain(name): name for name in known}
     near = difflib.get_close_matches(_plain(text), by_plain, n=2, cutoff=0.7)
     return suggesting([by_plain[name] for name in near])
 

@@ -29,6 +29,8 @@ from cellwright.rules.notations import (
     maps,
     margolus,
     marked,
+    mcell_tables,
+    mcell_weighted,
     slashes_3d,
     triangular,
     unsupported,
@@ -61,6 +63,8 @@ LATER_NOTATIONS: tuple[Notation, ...] = (
     hexagonal.parse,
     triangular.parse,
     lifelib.parse,
+    mcell_weighted.parse,
+    mcell_tables.parse,
 )
 # Far above any real rule, and below the length at which Python refuses to read a number.
 LONGEST_TEXT = 4000

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Boundary, Grid
+from cellwright.rules import later_names
 from cellwright.rules.families.ranged import Ranged
+from cellwright.rules.families.triangular import Triangular
 from cellwright.rules.transition import Transition
 
 BOUNDARIES: dict[str, Boundary] = {
@@ -22,24 +24,36 @@ SPELLING = re.compile(rf"([TPKCS]){SIDE}(?:[,X]{SIDE}|,)?")
 THREE_SIDES = re.compile(r".[0-9]+(?:[,X][0-9]+){2}")
 
 
+def parted(text: str) -> tuple[str, str]:
+    """The text before the suffix's colon, stripped, and the text after it."""
+    body, _, suffix = text.partition(":")
+    if suffix[:1].isdigit():  # as in the name `9:43 at Knight`
+        rest, _, last = suffix.partition(":")
+        if later_names.matches(name := f"{body}:{rest}".strip()):
+            return name, last
+    return body.strip(), suffix
+
+
 def split_suffix(text: str, transition: Transition | None = None) -> tuple[str, Grid | None]:
     """The text before any colon, and the grid named after it, fitted to the rule if given."""
-    body, _, suffix = text.partition(":")
+    body, suffix = parted(text)
     # A space between digits stays, so that `:T10 20` is not read as one number.
     suffix = re.sub(r"(?<![0-9]) | (?![0-9])", "", " ".join(suffix.upper().split()))
     if not suffix:
-        return body.strip(), None
+        return body, None
     grid = _grid(suffix)
     if transition is not None:
         grid = fitted(grid, transition)
-    return body.strip(), grid if any(grid.shape) else Grid.infinite(2)
+    return body, grid if any(grid.shape) else Grid.infinite(2)
 
 
 def fitted(grid: Grid, transition: Transition) -> Grid:
     """What the grid that a suffix names means under a rule."""
     if grid.ndim != 2 or grid.boundary == "infinite":
         return grid
-    if isinstance(transition, Ranged):
+    if isinstance(transition, Triangular):
+        transition.check_grid(grid)
+    elif isinstance(transition, Ranged):
         if not (grid.plain or grid.walled):
             raise CellwrightError(
                 f"a Larger than Life rule runs on a torus or a plane, not on {grid}"

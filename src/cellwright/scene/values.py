@@ -163,6 +163,9 @@ def _rule(value: Any) -> str:
         name = value.partition(":")[0].strip()
         if ".rule" in value.lower() or not ("/" in name or is_notation(name)):
             return value.strip()
+        if not is_notation(name):  # a later notation, which a file may still take
+            Rule(value)
+            return value.strip()
     return str(Rule(value))
 
 

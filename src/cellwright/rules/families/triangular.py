@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cellwright.base.errors import CellwrightError
+from cellwright.base.grid import Grid
 from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.tilings import TRIANGLES, Tiling
 
@@ -20,3 +22,9 @@ class Triangular(Ranged):
         return Ranged(
             self.name, self.weights, self.birth, self.survival, self.states, tiling=TRIANGLES
         )
+
+    def check_grid(self, grid: Grid) -> None:
+        if not (grid.plain or grid.walled):
+            raise CellwrightError(f"a triangular rule runs on a torus or a plane, not on {grid}")
+        if any(side % 2 for side in grid.shape):
+            raise CellwrightError(f"a triangular rule needs a grid with even sides, unlike {grid}")
