@@ -89,6 +89,13 @@ def file_of(world, folder):
         ("B3/S23:S17", (17, 17), None),
         ("R2,C3,M1,S5..12,B6..9,NM", (23, 37), "wrap"),
         ("WireWorld", (13, 35), "dead"),
+        ("LifeHistory", (13, 35), "wrap"),
+        ("B36/S23Super", (13, 35), "dead"),
+        ("LifeInvestigator", (13, 35), "wrap"),
+        ("M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0", (14, 38), "wrap"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", (15, 35), "dead"),
+        ("B36/S235|B2/S34", (13, 35), "wrap"),
+        ("R2/T4/C4/NN", (13, 35), "wrap"),
         ("4-7/6-8/10/M", (5, 9, 33), "wrap"),
         ("1-2/1,3/5/N", (7, 3, 97), "dead"),
     ],
@@ -101,6 +108,30 @@ def test_cells_equal_the_reference(visit, exported, tmp_path, rule, shape, bound
     world.step(20)
     assert world.population
     visit.assert_shows(world)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0",
+        "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15",
+        "B36/S235|B2/S34",
+    ],
+)
+def test_a_saved_world_goes_on_in_the_same_phase(visit, exported, rule):
+    visit.open(exported("--rule", rule, "--size", "38x24", "--soup-size", "9x7", "--seed", 1))
+    world = reference(cw.load(visit.saved()))
+    for _ in range(3):
+        visit.step(1)
+        world.step(1)
+        saved, expected = reference(cw.load(visit.saved())), reference(world.snapshot())
+        np.testing.assert_array_equal(saved.record(3), expected.record(3))
+
+
+def test_a_cyclic_soup_has_the_command_lines_states(visit, exported):
+    visit.open(exported("--rule", "R1/T1/C14/NN", "--size", "45x20", "--density", 0.3, "--seed", 1))
+    visit.enter("seed", 8)
+    visit.assert_shows(reference(cw.soup((20, 45), 0.3, seed=8), "R1/T1/C14/NN"))
 
 
 def test_running_flat_out_takes_several_generations_a_pass(visit, exported):
@@ -243,6 +274,7 @@ def test_the_cut_the_orbit_and_a_new_soup_in_3d(visit, exported):
     [
         ("345/2/4", (16, 20), {"view": "flat", "palette": "lava"}),
         ("B2/S34H", (16, 20), {"view": "flat", "camera": "0,0,0.5"}),
+        ("R1,C4,S3-5,B4,6,NL", (16, 30), {"view": "flat", "camera": "0,0,0.3", "palette": "lava"}),
         ("B3/S23", (24, 24), {"view": "cubes"}),
         ("B3/S23", (16, 32), {"view": "sphere"}),
         ("4-7/6-8/10/M", (14, 14, 14), {"view": "voxels", "cut": "z"}),
@@ -255,6 +287,19 @@ def test_views_look_like_the_native_pictures(visit, exported, tmp_path, rule, sh
     native = np.asarray(world.render(resolution=(200, 160), **look))
     assert native.std() > 20
     assert np.abs(visit.picture() - native).mean() < 3
+
+
+def test_the_pointer_draws_the_triangle_under_it(visit, exported, tmp_path):
+    world = reference(np.zeros((8, 12), np.uint8), "R1,C2,S3-5,B4,6,NL")
+    visit.open(exported(file_of(world, tmp_path), "--scale", 20))
+    visit.press("d")
+    canvas, expected = visit.page.locator("#canvas"), np.zeros((8, 12), np.uint8)
+    # Near the top and the bottom of a row, a column belongs to one cell or to its neighbour.
+    for (y, x), cell in {(1.2, 4.2): (1, 3), (3.8, 4.2): (3, 4), (6.8, 6.9): (6, 7)}.items():
+        canvas.click(position={"x": 100 + 10 * (x - 6), "y": 80 + 10 * 3**0.5 * (y - 4)})
+        expected[cell] = 1
+    visit.expect_text("population", 3)
+    np.testing.assert_array_equal(visit.cells(), expected)
 
 
 def test_comments_and_the_address_stay_text(visit, exported, tmp_path):

@@ -263,7 +263,13 @@ def test_empty_and_far_worlds_can_be_drawn(view, population):
 @pytest.mark.parametrize("options", [{}, {"camera": "10,20,1e6"}, {"scale": 3}])
 @pytest.mark.parametrize(
     ("view", "rule"),
-    [("flat", "Life"), ("flat", "B2/S34H"), ("cubes", "Life"), ("sphere", "Life")],
+    [
+        ("flat", "Life"),
+        ("flat", "B2/S34H"),
+        ("flat", "R1,C2,S3,B4,NL"),
+        ("cubes", "Life"),
+        ("sphere", "Life"),
+    ],
 )
 def test_a_pattern_of_any_width_is_drawn_or_refused(view, rule, options):
     def spread(digits):

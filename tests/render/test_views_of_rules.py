@@ -1,4 +1,4 @@
-"""What a rule adds to its pictures: hexagons, and a table's own colours."""
+"""What a rule adds to its pictures: hexagons, triangles, and a table's own colours."""
 
 import itertools
 import math
@@ -15,6 +15,7 @@ from cellwright.render.palettes import palette_for
 from cellwright.rules.families.table import Table
 
 HEXAGONAL, ROW = "B2/S34H", math.sqrt(3) / 2
+TRIANGULAR = "R1,C2,S3-5,B4,6,NL"
 WIREWORLD = [(48, 48, 48), (0, 128, 255), (255, 255, 255), (255, 128, 0)]
 
 
@@ -98,9 +99,120 @@ def test_numpy_draws_hexagons_as_the_gpu_does(options):
     assert (np.abs(difference) > 2).mean() < 1e-4  # rounding may move a pixel off the grid's edge
 
 
+def light_of(picture):
+    """The share of each pixel that white cells fill."""
+    level = picture[..., 0] / 255
+    return np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+
+
+@pytest.mark.parametrize("position", [(0, 0), (0, 1), (-3, 0), (-1, -1), (10**400, 1 - 10**30)])
+def test_a_cell_is_a_smooth_triangle_that_points_down_if_even(draw, position):
+    world = cw.World(cw.Pattern([[1]], TRIANGULAR, position=position))
+    picture = draw(*shot_of(world, scale=100))[..., 0]
+    assert picture.shape == (87, 100)
+    y, x = np.indices(picture.shape) + 0.5 - [[[43.5]], [[50]]]
+    towards_tip = -y if sum(position) % 2 else y
+    beyond = np.maximum(abs(x) * ROW + towards_tip / 2 - 25 * ROW, -towards_tip - 50 * ROW)
+    assert (picture[beyond < -1.1] == 255).all() and picture[beyond > 0.7].max() < 40
+    assert len(np.unique(picture[abs(beyond) < 0.5])) > 20
+
+
+@pytest.mark.parametrize("cell", [(4, 4), (4, 5), (3, 6)])
+@pytest.mark.parametrize("place", [(0, 0), (-9, 10**30), "grid"], ids=["near", "far", "grid"])
+def test_a_triangles_neighbours_are_those_that_touch_its_corners(draw, cell, place):
+    cells, rule = np.zeros((9, 13), np.uint8), "R1,C3,S,B1,NL"
+    cells[cell] = 1
+    world = cw.World(cells if place == "grid" else cw.Pattern(cells, position=place), rule)
+    world.step()
+    picture = draw(*shot_of(world, scale=40, resolution="400x400", palette="000,f00,00f"))
+    y, x = np.nonzero(picture[..., 2] > 128)
+    tip = 1 if y.mean() < (y.min() + y.max()) / 2 else -1
+    rows, columns = np.indices(picture.shape[:2])
+    down, right = tip * (rows - y.mean()) / 40, (columns - x.mean()) / 40
+    # Each side of their hexagon lies one row beyond a side or a corner of the triangle.
+    reaches = np.array([-down, down / 2 + right * ROW, down / 2 - right * ROW]) / ROW
+    beyond = np.maximum(reaches - 4 / 3, -reaches - 5 / 3).max(axis=0)
+    filled = picture.max(axis=2) > 128
+    assert filled[beyond < -0.05].all() and not filled[beyond > 0.05].any()
+
+
+@pytest.mark.parametrize("resolution", ["23x200", "30x200", "47x200", "150x200"])
+def test_triangles_of_any_size_keep_their_area(draw, resolution):
+    cells = np.pad(random_cells((16, 36), "B3/S23"), 2)
+    content, shot = shot_of(cw.World(cells, TRIANGULAR), resolution=resolution)
+    area = cells.sum() * shot.scale**2 * ROW / 2
+    assert light_of(draw(content, shot)).sum() == pytest.approx(area, rel=0.005)
+
+
+@pytest.mark.parametrize("far", [0, 10**400], ids=["near", "far"])
+@pytest.mark.parametrize("odd", [0, 1])
+def test_the_mouse_finds_the_triangle_that_is_drawn(draw, far, odd):
+    cells = random_cells((16, 30), "B3/S23")
+    world = cw.World(cw.Pattern(cells, TRIANGULAR, position=(far + odd, -far)))
+    content, shot = shot_of(world, resolution="120x90")
+    shot = replace(shot, camera=shot.zoomed(4.7, (55, 40)))
+    shot = replace(shot, camera=shot.panned(-7, 3))
+    picture = draw(content, shot)[..., 0]
+    for row, column in itertools.product(range(0, 90, 4), range(0, 120, 4)):
+        y, x = shot.cell_at((column + 0.5, row + 0.5))
+        if not 120 < picture[row, column] < 190:  # on an edge
+            assert (picture[row, column] > 128) == cells[y - far - odd, x + far]
+
+
+@pytest.mark.parametrize("width", [900, 500, 300, 200, 110, 80])
+def test_crowded_triangles_are_shaded_by_density_whichever_way_they_point(draw, width):
+    odd = np.indices((200, 1500)).sum(axis=0) % 2
+    bands = [cw.soup(odd.shape, 0.1, seed=1).to_numpy(), odd, 1 - odd, np.ones_like(odd)]
+    content, shot = shot_of(cw.World(np.vstack(bands), TRIANGULAR), resolution=(width, width))
+    light = light_of(draw(content, shot))[:, 5:-5]
+    rows = [round(shot.flat_pixel((y, 0))[1]) for y in range(0, 801, 200)]
+    shades = [light[top + 2 : bottom - 2].mean() for top, bottom in itertools.pairwise(rows)]
+    np.testing.assert_allclose(shades, [0.1, 0.5, 0.5, 1], atol=0.02)
+
+
+def test_lone_triangles_show_from_afar(draw):
+    world = cw.World(cw.parse("o5000$20000bo!"), TRIANGULAR)
+    light = light_of(draw(*shot_of(world, resolution="200x100")))
+    assert min(light[:, :100].sum(), light[:, 100:].sum()) > 1
+
+
+@pytest.mark.parametrize("options", [{}, {"resolution": "300x100"}, {"resolution": "100x300"}])
+def test_triangles_are_framed_closely_and_whole(options):
+    world = cw.World(cw.Pattern([[1]], "R1,C2,S0-12,B1-12,NL"))
+    world.step(20)
+    filled = pixels(world, **options)[..., 0] > 128
+    low, high = np.argwhere(filled).min(axis=0), np.argwhere(filled).max(axis=0) + 1
+    assert low.min() > 0 and ((high - low) / filled.shape).max() > 0.85
+    np.testing.assert_allclose(low, filled.shape - high, atol=1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"scale": 5},
+        {"scale": 21, "resolution": "333x201", "palette": "paper"},
+        {"resolution": "1100x401", "palette": "lava"},
+        {"resolution": "75x130"},
+        {"resolution": "41x30"},
+        {"resolution": "21x15"},
+    ],
+)
+def test_numpy_draws_triangles_as_the_gpu_does(options):
+    world = cw.World(random_cells((90, 132), "/2/6"), "R1,C6,S3-5,B4,6,NL")
+    content, shot = shot_of(world, **options)
+    difference = pictures.picture(content, shot).astype(int) - software.picture(content, shot)
+    assert (np.abs(difference) > 2).mean() < 1e-4
+
+
+def test_a_plain_picture_of_triangles_is_read_back(tmp_path):
+    cells = random_cells((10, 14), "B3/S23")
+    cw.World(cells, TRIANGULAR).render(scale=1).save(path := tmp_path / "plain.png")
+    np.testing.assert_array_equal(cw.World(cw.load(path), TRIANGULAR).to_numpy(), cells)
+
+
 def test_scale_1_alone_is_the_plain_grid():
     cells = random_cells((9, 14), "B3/S23")
-    for rule in (HEXAGONAL, "WireWorld"):
+    for rule in (HEXAGONAL, TRIANGULAR, "WireWorld"):
         expected = np.dstack([255 * cells] * 3)
         np.testing.assert_array_equal(pixels(cw.World(cells, rule), scale=1), expected)
 

@@ -10,16 +10,18 @@ import pytest
 from PIL import Image
 
 import cellwright as cw
+from cellwright.base.box import Box
 from cellwright.render.look import Look
 from cellwright.scene import Scene, presets
 from cellwright.viewer import drawing, files
 from cellwright.viewer.app import Viewer
 from cellwright.viewer.commands import COMMANDS
 from cellwright.viewer.controls import LEFT, RIGHT, Controls
-from cellwright.viewer.outlines import pixel_of
+from cellwright.viewer.outlines import convex_parts, outline, pixel_of
 from cellwright.viewer.quality import Quality
 
 GLIDER = "bo$2bo$3o!"
+TRIANGULAR = "R1,C2,S3-5,B4,6,NL"
 
 
 class User:
@@ -168,6 +170,96 @@ def test_outlines_lie_where_the_pointer_finds_their_cells(view):
     shot = User(view=view).shot
     for cell in [(9, 9), (7, 11), (11, 8)]:
         assert shot.cell_at(pixel_of(shot, (cell[0] + 0.5, cell[1] + 0.5))) == cell
+
+
+def area_of(polygon):
+    x, y = np.array(polygon).T
+    return (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
+
+
+@pytest.mark.parametrize("start", [(8, 8), (8, 9)])
+@pytest.mark.parametrize("shape", [(1, 1), (4, 1), (3, 4), (2, 5)])
+def test_an_outline_follows_the_edges_of_triangles(start, shape):
+    shot, box = User(rule=TRIANGULAR).shot, Box(start, shape)
+    parts = convex_parts(shot, points := outline(shot, box))
+    area = box.volume * shot.scale**2 * 3**0.5 / 4
+    assert (area_of(points), sum(map(area_of, parts))) == pytest.approx((area, area))
+    for part in np.array(parts):
+        for corner in part:
+            assert box.contains(Box(shot.cell_at(0.95 * corner + 0.05 * part.mean(axis=0)), (1, 1)))
+
+
+def test_only_the_rows_of_triangles_in_sight_are_outlined():
+    shot = User(rule=TRIANGULAR).shot
+    assert len(outline(shot, Box((-(10**30), 3), (10**31, 5)))) < 60
+    assert outline(shot, Box((10**30, 3), (5, 5))) == []
+
+
+def test_a_click_draws_the_triangle_under_it():
+    user = User(rule=TRIANGULAR)
+    user.press(" ", "d")
+    for place in [(4.1, 5.2), (8.9, 5.2)]:  # both in column 5, by the tips of other cells
+        user.drag(pixel_of(user.shot, place))
+    user.drag(pixel_of(user.shot, (12.9, 4.9)))
+    assert user.cells == [(4, 4), (8, 5), (12, 5)]
+
+
+def test_a_new_rule_brings_its_tiling():
+    user = User()
+    user.press(" ")
+    user.viewer.set_rule(TRIANGULAR)
+    assert user.shot.geometry.tiling.name == "triangles"
+
+
+def shape_of(triangles):
+    """Where their centres of mass lie from one another, in columns and thirds of a row."""
+    centres = np.array([(3 * y + (y + x) % 2, x) for y, x in triangles])
+    return centres - centres.min(axis=0)
+
+
+@pytest.mark.parametrize(("keys", "signs"), [("", 1), ("x", (1, -1)), ("t", -1), ("tx", (-1, 1))])
+@pytest.mark.parametrize("cells", [[[1, 1, 1], [1, 0, 0]], [[1, 1], [0, 1], [0, 1]], [[1, 1]]])
+@pytest.mark.parametrize(("left", "target"), [(2, 10), (2, 11), (3, 10), (3, 11)])
+def test_pasted_triangles_keep_their_shape(keys, signs, cells, left, target):
+    start = np.zeros((20, 20), int)
+    start[1 : 1 + len(cells), left : left + len(cells[0])] = cells
+    user = User(start, TRIANGULAR)
+    expected = shape_of(user.cells) * signs
+    user.press(" ", "a")
+    user.viewer.editor.select(Box((0, 0), (8, 8)))
+    user.press("Ctrl+X", "Ctrl+V", *keys)
+    user.drag(pixel_of(user.shot, (12.5, target + 0.5)))
+    assert min(user.cells) > (9, 0)
+    assert sorted(shape_of(user.cells).tolist()) == sorted(
+        (expected - expected.min(axis=0)).tolist()
+    )
+
+
+@pytest.mark.parametrize(("keys", "heading"), [("", (1, -1)), ("x", (1, 1)), ("t", (-1, -1))])
+@pytest.mark.parametrize("target", [(10, 10), (10, 11), (11, 10)])
+@pytest.mark.parametrize(("before", "between"), [(0, 0), (0, 1), (1, 0), (1, 1)])
+def test_a_pasted_billiard_ball_keeps_its_heading(keys, heading, target, before, between):
+    start = np.zeros((20, 20), int)
+    start[4, 5] = 1
+    user = User(start, "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15")
+    user.press(" ", *"n" * before)
+    user.viewer.editor.select(Box((0, 0), (8, 8)))
+    user.press("Ctrl+X", *"n" * between, "Ctrl+V", *keys)
+    user.drag(pixel_of(user.shot, (target[0] + 0.5, target[1] + 0.5)))
+    [(y, x)] = user.cells
+    user.press("n")
+    assert user.cells == [(y + heading[0], x + heading[1])]
+
+
+def test_marks_are_converted_by_pasting_and_by_a_new_rule():
+    user = User(np.pad([[1, 2, 7, 10, 13]], 8), "LifeSuper")
+    user.press(" ", "Ctrl+C")
+    user.viewer.set_rule("LifeHistory")
+    assert user.world.to_numpy()[8, 8:13].tolist() == [1, 2, 3, 2, 1]
+    user.viewer.set_rule("Life")
+    user.press("Ctrl+V")
+    user.drag(pixel_of(user.shot, (12.5, 10.5)))
+    assert user.world.population == 6
 
 
 def test_panning_and_zooming_take_the_camera_and_f_gives_it_back():

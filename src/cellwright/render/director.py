@@ -8,7 +8,7 @@ import numpy as np
 
 from cellwright.base.box import Box, Lattice
 from cellwright.cells.content import Content
-from cellwright.render import hexagons
+from cellwright.render.geometry import GEOMETRIES, SQUARES, Extent, Geometry
 from cellwright.render.look import Look
 from cellwright.render.palettes import palette_for
 from cellwright.render.shot import FARTHEST_SPAN, LENS, SPHERE_RADIUS, Camera, Cut, Shot, length
@@ -37,7 +37,7 @@ class Director:
     def __init__(self, look: Look, content: Content, *, moving: bool = False) -> None:
         self.look, self.view = look, look.view_of(content.grid.ndim)
         self._moving = moving
-        # The grid itself, a pixel a cell: no hexagons, and no colours of the rule's own.
+        # The grid itself, a pixel a cell: only squares, and no colours of the rule's own.
         self._plain = self.view == "flat" and replace(look, view=None) == Look(scale=1)
         self._previous: Camera | None = None
         self._globe: Box | None = None
@@ -56,33 +56,43 @@ class Director:
             subject = self._first if content is self._first_content else self._subject(content)
         self._first_content = None
         yaw, pitch, distance = look.camera or (*ANGLES[self.view], 0)
-        slanted = self._slanted_extent(subject, content)
-        camera = Camera(slanted.centre if slanted else _middle(subject), 1.0, yaw + turn, pitch)
+        geometry = self._geometry(content)
+        extent = None if geometry is SQUARES else self._extent(subject, content)
+        camera = Camera(extent.centre if extent else _middle(subject), 1.0, yaw + turn, pitch)
         if look.scale is not None and (self.view == "flat" or not look.camera):
             camera = replace(self._followed(camera), span=min(self.size) / look.scale)
         elif look.camera:
             span = 2 * LENS * distance * length(max(subject.shape))
             camera = replace(camera, span=min(span, FARTHEST_SPAN))
         elif self.view == "flat" and content.grid.bounded and subject == content.grid.box:
-            span = self._span_of_extent(camera, slanted) if slanted else self._crisp_span(subject)
+            span = (
+                self._span_of_extent(camera, geometry, extent)
+                if extent
+                else self._crisp_span(subject)
+            )
             camera = replace(camera, span=span)
-        elif slanted:
+        elif extent:
             camera = self._followed(camera)
-            camera = self._framed(camera, self._span_of_extent(camera, slanted, LEAST_SIDE[2]))
+            camera = self._framed(
+                camera, self._span_of_extent(camera, geometry, extent, LEAST_SIDE[2])
+            )
         else:
             camera = self._followed(self._nearer(camera, subject))
             camera = self._framed(camera, self._span_for(camera, subject, content))
         self._previous = camera
         palette = palette_for("mono" if self._plain else look.palette, self.view)
         cut = self._cut(fixed)
-        return Shot(self.view, self.size, camera, palette, subject, cut, hexagonal=bool(slanted))
+        return Shot(self.view, self.size, camera, palette, subject, cut, geometry=geometry)
 
-    def _slanted_extent(self, subject: Box, content: Content) -> hexagons.Extent | None:
-        """Where the subject lies, if it is drawn as hexagons."""
-        if self.view != "flat" or self._plain or not (content.rule and content.rule.hexagonal):
-            return None
+    def _geometry(self, content: Content) -> Geometry:
+        if self.view != "flat" or self._plain or content.rule is None:
+            return SQUARES
+        return GEOMETRIES[content.rule.tiling]
+
+    def _extent(self, subject: Box, content: Content) -> Extent:
+        """Where the subject lies in a flat picture."""
         holds_still = self.look.camera or subject == content.grid.box
-        return hexagons.extent(subject, None if holds_still else content.cells)
+        return self._geometry(content).extent(subject, None if holds_still else content.cells)
 
     def _cut(self, box: Box) -> Cut | None:
         if self.look.cut is None:
@@ -123,8 +133,7 @@ class Director:
         growing = self._moving and not (content.grid.bounded and self._first == content.grid.box)
         if self.view != "flat" or growing or self.look.camera:
             return DEFAULT_RESOLUTION
-        slanted = self._slanted_extent(self._first, content)
-        height, width = slanted.shape if slanted else self._first.shape
+        height, width = self._extent(self._first, content).shape
         if self.look.scale:
             return math.ceil(width * self.look.scale), math.ceil(height * self.look.scale)
         if (longest := math.ceil(max(height, width))) > LARGEST_SIDE:
@@ -171,8 +180,10 @@ class Director:
             )
         return replace(camera, span=min(span, FARTHEST_SPAN))
 
-    def _span_of_extent(self, camera: Camera, extent: hexagons.Extent, least: int = 0) -> float:
-        offset = hexagons.slanted(
+    def _span_of_extent(
+        self, camera: Camera, geometry: Geometry, extent: Extent, least: int = 0
+    ) -> float:
+        offset = geometry.in_picture(
             *(a - b for a, b in zip(extent.centre, camera.centre, strict=True))
         )
         sides = zip(extent.shape, offset, self.size[::-1], strict=True)

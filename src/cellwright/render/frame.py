@@ -13,9 +13,6 @@ from cellwright.cells.content import Content
 from cellwright.render.shot import LENS, SPHERE_RADIUS, Camera, Shot, Vector, length
 
 FAR = 10**30  # within what 32 bits hold, and beyond anything in view
-# Grid lines start to show at the first number of pixels a cell, and are clearest from the second.
-LINE_SCALES = (10, 20)
-HEXAGON_LINE_SCALES = (5, 15)  # sooner, since a mass of hexagons has no other sign of its grid
 # The light keeps its place beside the camera, so that no side of an orbit is dull.
 LIGHT_YAW, LIGHT_PITCH = -76, 42
 RADIUS_PER_DIAGONAL = 0.42  # under a half, since most patterns leave their box's corners empty
@@ -45,8 +42,10 @@ class Frame(NamedTuple):
     encodes: bool
     alive: NDArray[np.float32]
     by_distance: bool
-    hexagonal: bool
+    tiling: int
     decays: bool
+    whole_cells: bool
+    parity: int
 
     def packed(self) -> NDArray[np.float32]:
         return np.hstack(self).clip(-float(FAR), float(FAR)).astype(np.float32)
@@ -82,7 +81,8 @@ def frame_for(
             np.where(bounded, local(grid.box.stop), float(FAR)),
         )
     right, down, forward = camera.axes()
-    line_scales = HEXAGON_LINE_SCALES if shot.hexagonal else LINE_SCALES
+    sides = high - low
+    sides[0] *= float(shot.geometry.column_width)
     size = [side * oversampling for side in shot.size]
     return Frame(
         eye=eye,
@@ -90,9 +90,9 @@ def frame_for(
         right=right,
         pixel=1 / (shot.scale * step),
         down=down,
-        line_strength=float(np.interp(shot.scale, line_scales, (0, 1))),
+        line_strength=float(np.interp(shot.scale, shot.geometry.line_scales, (0, 1))),
         forward=forward,
-        subject_radius=max((high - low).max() / 2, RADIUS_PER_DIAGONAL * math.hypot(*(high - low))),
+        subject_radius=max(sides.max() / 2, RADIUS_PER_DIAGONAL * math.hypot(*sides)),
         subject_centre=np.append((low + high) / 2, 0.5)[:3],
         states=content.states,
         shape=[*lattice.shape[::-1], 1][:3],
@@ -107,6 +107,8 @@ def frame_for(
         encodes=encodes,
         alive=colors[1],
         by_distance=bool(shot.palette.by_distance),
-        hexagonal=shot.hexagonal,
+        tiling=shot.geometry.number,
         decays=content.rule is None or content.rule.decays,
+        whole_cells=lattice.step == 1,
+        parity=sum(lattice.start) % 2,
     )

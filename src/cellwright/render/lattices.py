@@ -9,10 +9,9 @@ from cellwright.cells.content import Content
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.runs import SPARSE_SHARE, Runs
 from cellwright.cells.tiled.store import Tiled
-from cellwright.render import hexagons
 from cellwright.render.shot import Shot
 
-FLAT_SAMPLES_A_PIXEL = 3  # along each side, at most: shaders/flat.wgsl relies on it
+FLAT_SAMPLES_A_PIXEL = 3  # rows of them, at most: shaders/flat.wgsl relies on it
 MOST_SAMPLES = 2**27  # what one storage binding holds
 MOST_VOXELS_A_SIDE = 4096
 LEAST_SOLID_PIXELS = 2  # the width of a cube or a voxel that stands for many cells
@@ -34,11 +33,7 @@ def lattice_for(content: Content, shot: Shot) -> Lattice:
 def _needed(content: Content, shot: Shot) -> Lattice:
     box = content.cells.box
     if shot.view == "flat":
-        row_pixels = Fraction(shot.scale) * (hexagons.ROW_HEIGHT if shot.hexagonal else 1)
-        step = math.ceil(1 / (row_pixels * FLAT_SAMPLES_A_PIXEL))
-        if step > 1 and _is_sparse(content.cells):  # a lone cell needs a whole pixel to be seen
-            step = math.ceil(1 / row_pixels)
-        overhang = int(shot.hexagonal)  # a hexagon reaches beyond its row and column
+        step, overhang = _flat_step(content.cells, shot), shot.geometry.overhang
         start = [math.floor(low) - step + 1 - overhang for low in shot.flat_corner()]
         stop = [math.ceil(high) + overhang for high in shot.flat_place(shot.size)]
         return _coarse_enough(box.overlap(Box.between(start, stop)), MOST_SAMPLES, step)
@@ -82,6 +77,15 @@ def _is_sparse(cells: Cells) -> bool:
     """Only these stores can count their cells at once, and show each of them in some sample."""
     listed = isinstance(cells, Runs | Quadtree | Tiled)
     return listed and cells.population() * SPARSE_SHARE < cells.box.volume
+
+
+def _flat_step(cells: Cells, shot: Shot) -> int:
+    geometry, scale = shot.geometry, Fraction(shot.scale)
+    step = math.ceil(1 / (scale * geometry.row_height * FLAT_SAMPLES_A_PIXEL))
+    if step > 1 and _is_sparse(cells):  # a lone cell needs a whole pixel to be seen
+        step = math.ceil(1 / (scale * min(geometry.row_height, geometry.column_width)))
+    # An even step would meet only the triangles that point down.
+    return step + (1 - step) % geometry.tiling.period
 
 
 def _solid_step(cells: Cells, box: Box, shot: Shot) -> int:

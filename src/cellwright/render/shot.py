@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.base.box import Box, Point
-from cellwright.render import hexagons
+from cellwright.render.geometry import SQUARES, Geometry
 from cellwright.render.palettes import Palette
 
 Vector = NDArray[np.float64]
@@ -88,7 +88,7 @@ class Shot:
     cut: Cut | None = None
     samples: int = 2  # along each side of a pixel, in the 3D views: 1 is quick, 2 is smooth
     shows_edges: bool = False  # whether the flat view shades what is outside a bounded grid
-    hexagonal: bool = False  # whether the flat view's cells are hexagons
+    geometry: Geometry = SQUARES  # only the flat view has any other
 
     @property
     def scale(self) -> float:
@@ -99,8 +99,8 @@ class Shot:
     def flat_corner(self) -> tuple[Fraction, Fraction]:
         """The y and x of the flat picture's top left corner. It snaps, to keep squares crisp."""
         scale = Fraction(self.scale)
-        if self.hexagonal:
-            y, x = hexagons.unslanted(*(side / scale / 2 for side in self.size[::-1]))
+        if self.geometry is not SQUARES:
+            y, x = self.geometry.in_cells(*(side / scale / 2 for side in self.size[::-1]))
             return self.camera.centre[0] - y, self.camera.centre[1] - x
         sides = zip(self.camera.centre, self.size[::-1], strict=True)
         top, left = (math.ceil(mid * scale - Fraction(side, 2)) / scale for mid, side in sides)
@@ -114,7 +114,7 @@ class Shot:
     def flat_pixel(self, place: Sequence[int | Fraction]) -> Pixel:
         """The inverse of `flat_place`."""
         y, x = (at - low for at, low in zip(place, self.flat_corner(), strict=True))
-        down, right = hexagons.slanted(y, x) if self.hexagonal else (y, x)
+        down, right = self.geometry.in_picture(y, x)
         return length(right * Fraction(self.scale)), length(down * Fraction(self.scale))
 
     def panned(self, right: float, down: float) -> Camera:
@@ -140,8 +140,7 @@ class Shot:
     def cell_at(self, pixel: Pixel) -> Point | None:
         """The cell at a pixel, on the plane, the sphere or the cut. It may be off the grid."""
         if self.view == "flat":
-            place = self.flat_place(pixel)
-            return hexagons.cell_at(*place) if self.hexagonal else tuple(map(math.floor, place))
+            return self.geometry.cell_at(*self.flat_place(pixel))
         right, down, forward = self.camera.axes()
         x, y = self._from_middle(pixel) * 2 * LENS / min(self.size)
         eye, ray = self.camera.eye(), forward + x * right + y * down
@@ -165,8 +164,8 @@ class Shot:
         return bool(self.camera.eye()[2 - axis] < length(index - self.camera.centre[axis]) + 0.5)
 
     def _flat_offset(self, right: float, down: float) -> tuple[Fraction, Fraction]:
-        y, x = (Fraction(pixels) / Fraction(self.scale) for pixels in (down, right))
-        return hexagons.unslanted(y, x) if self.hexagonal else (y, x)
+        scale = Fraction(self.scale)
+        return self.geometry.in_cells(Fraction(down) / scale, Fraction(right) / scale)
 
     def _slid(self, camera: Camera, right: float, down: float) -> Camera:
         (top, left), (y, x) = camera.centre, self._flat_offset(right, down)

@@ -3,6 +3,7 @@
 It follows shaders/flat.wgsl, and a test holds the two together.
 """
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 
 from cellwright.base.box import Box
 from cellwright.cells.content import Content
-from cellwright.render import hexagons
 from cellwright.render.frame import frame_for, linear_colors
+from cellwright.render.geometry import HEXAGONS, SQUARES, TRIANGLES
 from cellwright.render.lattices import lattice_for
 from cellwright.render.shot import Shot
 
@@ -20,6 +21,7 @@ Floats = NDArray[np.floating]
 TILE_PIXELS = 2**18
 ENCODING_STEPS = 2**14
 WIDEST_HEXAGON_PIXEL = 0.55
+WIDEST_TRIANGLE_PIXEL = 1.0
 
 
 class Covered(NamedTuple):
@@ -39,7 +41,7 @@ def picture(content: Content, shot: Shot) -> NDArray[np.uint8]:
     curved = np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
     encoding = (255 * curved).round().astype(np.uint8)
     # A quarter of a pixel back, so that the corner of a tile of squares snaps to the right pixel.
-    back = 0 if shot.hexagonal else 0.25
+    back = 0.25 if shot.geometry is SQUARES else 0
     for tile in whole.pieces(TILE_PIXELS):
         (top, left), (height, width) = tile.start, tile.shape
         centre = shot.flat_place((left + width / 2 - back, top + height / 2 - back))
@@ -58,18 +60,23 @@ def _light(content: Content, shot: Shot) -> Floats:
     table = np.pad(colors[:256], ((0, 0), (0, 1)), constant_values=1)
     table[0] = 0
     samples = table.take(states, axis=0)
-    row_height, slant = (float(hexagons.ROW_HEIGHT), 0.5) if shot.hexagonal else (1, 0)
-    across = (np.arange(shot.size[0]) + 0.5) * frame.pixel
+    geometry = shot.geometry
+    row_height, column_width = float(geometry.row_height), float(geometry.column_width)
+    slant, sides = float(geometry.slant), (frame.pixel / column_width, frame.pixel / row_height)
+    across = (np.arange(shot.size[0]) + 0.5) * frame.pixel / column_width
     down = (np.arange(shot.size[1])[:, None] + 0.5) * frame.pixel / row_height
     x, y = frame.corner[0] + (across + slant * down if slant else across), frame.corner[1] + down
-    if shot.hexagonal and frame.pixel < WIDEST_HEXAGON_PIXEL:
+    if geometry is HEXAGONS and frame.pixel < WIDEST_HEXAGON_PIXEL:
         mean, line, x, y = _under_hexagons(samples, x, y, frame.pixel)
+    elif geometry is TRIANGLES and frame.whole_cells and frame.pixel < WIDEST_TRIANGLE_PIXEL:
+        mean, line, x, y = _under_triangles(samples, x, y, *sides, frame.parity)
     else:
-        mean, line, x, y = _under_rectangles(samples, x, y, frame.pixel, frame.pixel / row_height)
+        mean, line, x, y = _under_rectangles(samples, x, y, *sides)
     color = mean[..., :3]
     if frame.by_distance:
         right, below = x - frame.subject_centre[0], y - frame.subject_centre[1]
-        share = np.hypot(right - slant * below, row_height * below) / frame.subject_radius
+        right = column_width * (right - slant * below)
+        share = np.hypot(right, row_height * below) / frame.subject_radius
         color = color * colors[256 + (255 * share.clip(0, 1)).astype(int)]
     color = color + (1 - mean[..., 3:]) * frame.background
     if frame.line_strength or frame.outside_shade:
@@ -92,7 +99,7 @@ def _mean(values: Floats, middles: Floats, side: float, axis: int) -> Floats:
     shape = list(values.shape)
     shape[axis] = middles.shape[-1]
     total, lows = np.zeros(shape, np.float32), (middles - side / 2).clip(-8, values.shape[axis] + 8)
-    for offset in range(4):
+    for offset in range(math.ceil(side) + 1):
         edges = np.floor(lows) + offset
         weights = (np.minimum(edges + 1, lows + side) - np.maximum(edges, lows)).clip(0) / side
         weights *= (edges >= 0) & (edges < values.shape[axis])
@@ -123,3 +130,37 @@ def _under_hexagons(samples: Floats, x: Floats, y: Floats, pixel: float) -> Cove
         mean += share[..., None] * padded[at]
     nearest, line = margins.argmax(axis=0), (1.25 - margins.max(axis=0)).clip(0, 1)
     return Covered(mean, line, nearest.choose(xs) + 0.5, nearest.choose(ys) + 0.5)
+
+
+def _under_triangles(
+    samples: Floats, x: Floats, y: Floats, width: float, height: float, parity: int
+) -> Covered:
+    def right_edge(row: Floats, column: Floats, depth: Floats) -> Floats:
+        return np.where((row + parity) % 2 == column % 2, 1 - depth, depth)
+
+    x = x - 0.5  # so that the middles of cells are at whole numbers
+    (first, start), top = np.divmod(x - width / 2, 1), y - height / 2
+    padded = np.pad(samples, ((1, 1), (1, 1), (0, 0)))
+    columns = [(first + n).clip(-1, samples.shape[1]).astype(np.intp) + 1 for n in range(4)]
+    mean = np.zeros((len(y), len(x), 4), np.float32)
+    for offset in range(math.ceil(height) + 1):
+        row = np.floor(top) + offset
+        upper, lower = (top - row).clip(0, 1), (top + height - row).clip(0, 1)
+        strip, edge = (lower - upper) / height, right_edge(row, first, (upper + lower) / 2)
+        areas = [_area_before((it - start) / width, strip) for it in (edge, 2 - edge, 2 + edge)]
+        cells = padded[row[:, 0].clip(-1, len(samples)).astype(np.intp) + 1]
+        shares = areas[0], areas[1] - areas[0], areas[2] - areas[1], strip - areas[2]
+        for at, share in zip(columns, shares, strict=True):
+            mean += share.astype(np.float32)[..., None] * cells.take(at, axis=1)
+    (column, rest), (row, depth) = np.divmod(x, 1), np.divmod(y, 1)
+    beyond = rest - right_edge(row, column, depth)
+    margin = np.minimum(np.minimum(depth, 1 - depth), np.abs(beyond) / 2) / height
+    return Covered(mean, (1 - margin).clip(0, 1), column + (beyond >= 0) + 0.5, row + 0.5)
+
+
+def _area_before(edge: Floats, height: Floats) -> Floats:
+    """Of a strip of a pixel, to the left of a slanting edge. All is in pixels."""
+    slope = math.sqrt(3)
+    ends = (edge.clip(-1, 2) + way * height / (2 * slope) for way in (-1, 1))
+    low, high = (end.clip(0, 1) ** 2 / 2 + (end - 1).clip(0) for end in ends)
+    return np.asarray(slope * (high - low))

@@ -151,5 +151,5 @@ def prelude(shader: str, frame: Frame) -> str:
     if shader != "flat":
         return ""
     # Most worlds have one colour of cell, and looking colours up is most of a software frame.
-    constants = {"PLAIN": frame.states == 2 and not frame.by_distance, "HEXAGONAL": frame.hexagonal}
+    constants = {"PLAIN": frame.states == 2 and not frame.by_distance, "TILING": frame.tiling}
     return "".join(f"const {name} = {str(it).lower()};\n" for name, it in constants.items())

@@ -1,15 +1,18 @@
 """The tools: strokes, the selection, and a pattern on its way from the clipboard."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from cellwright import formats
-from cellwright.base.box import Box, Point, negate
+from cellwright.base.box import Box, Point, negate, subtract
 from cellwright.base.errors import CellwrightError, errors_of, number_text
 from cellwright.base.grid import Grid
+from cellwright.cells import phases
 from cellwright.cells.base import Cells
 from cellwright.cells.content import Content
+from cellwright.cells.converting import converted
 from cellwright.cells.dense import Dense
 from cellwright.cells.packed import Packed
 from cellwright.cells.quadtree.editing import cropped
@@ -18,6 +21,8 @@ from cellwright.cells.symmetry import reoriented
 from cellwright.cells.tiled import editing as tiled_editing
 from cellwright.cells.tiled.store import Tiled
 from cellwright.outputs import saving
+from cellwright.rules.conversion import conversion
+from cellwright.rules.tilings import BLOCKS, TRIANGLES
 from cellwright.viewer import drawing
 from cellwright.viewer.session import Session
 
@@ -42,6 +47,8 @@ class Editor:
         self.brush = 1
         self.selection: Box | None = None
         self.floating: Cells | None = None  # 2D, with its box at the origin
+        # A corner at which the floating pattern's triangles would point as they should.
+        self._home: Point = (0, 0)
         self._ink: int | None = None  # the state that the stroke in progress writes
         self._stroke_is_recorded = False
 
@@ -102,28 +109,57 @@ class Editor:
         if population > MOST_COPIED_CELLS:
             count = number_text(population, ",")
             raise CellwrightError(f"{count} cells are too many to copy; save them instead")
-        return saving.rle_text(Content(cells, Grid.infinite(2), simulation.rule))
+        phase = simulation.generation % simulation.rule.phases
+        return saving.rle_text(Content(cells, Grid.infinite(2), simulation.rule, phase))
 
     def lift(self, text: str) -> str:
         """Take up a pattern, for a click to place. Returns what the user should know."""
         content, rule = read_clipboard(text), self._session.simulation.rule
+        if (table := conversion(content.rule, rule)) is not None:
+            content = replace(content, cells=converted(content.cells, table))
         if (bounds := content.cells.bounds()) is None:
             raise CellwrightError("the clipboard's pattern has no cells")
         if (top := content.cells.top_state()) >= rule.states:
             raise CellwrightError(f"the clipboard's pattern has state {top}, which {rule} lacks")
-        self.floating = _at_origin(content.cells, bounds)
-        return "" if content.rule in (None, rule) else f"it was made for {content.rule}"
+        self.floating, self._home = _at_origin(content.cells, bounds), bounds.start
+        if rule.tiling == BLOCKS:  # counted from a cell that begins a block
+            first = phases.first_cell(content.rule, content.generation, (0, 0))
+            self._home = subtract(bounds.start, first)
+        suits = content.rule is None or phases.inherited(content.rule, rule) == rule
+        return "" if suits else f"it was made for {content.rule}"
 
     def reorient(self, *, turn: bool) -> None:
-        """Turn the floating pattern clockwise, or mirror it."""
-        if (cells := self.floating) is not None:
+        """Turn the floating pattern clockwise, or mirror it. Triangles take half a turn."""
+        if (cells := self.floating) is None:
+            return
+        (top, left), (height, width) = self._home, cells.box.shape
+        # Triangles keep their tiling if mirrored in the middle of a column, or between two rows.
+        # Blocks keep theirs if mirrored between two cells.
+        if self._session.simulation.rule.tiling == BLOCKS:
             flips, order = ((0,), (1, 0)) if turn else ((1,), (0, 1))
             self.floating = reoriented(cells, cells.box, flips, order)
+            self._home = (left, -top - height) if turn else (top, -left - width)
+        elif not turn:
+            self.floating = reoriented(cells, cells.box, (1,), (0, 1))
+            self._home = top, 1 - left - width
+        elif self._session.simulation.rule.tiling == TRIANGLES:
+            self.floating = reoriented(cells, cells.box, (0, 1), (0, 1))
+            self._home = -top - height, 1 - left - width
+        else:
+            self.floating = reoriented(cells, cells.box, (0,), (1, 0))
 
     def landing(self, cell: Point, across: int | None) -> Box:
         """Where the floating pattern would go."""
         assert self.floating is not None
-        return drawing.centred(_in_cut_plane(self.floating.box.shape, across), cell)
+        box = drawing.centred(_in_cut_plane(self.floating.box.shape, across), cell)
+        tiling = self._session.simulation.rule.tiling
+        if tiling == BLOCKS:  # the pattern must be cut into the same blocks as at home
+            simulation, corner = self._session.simulation, subtract(box.start, self._home)
+            first = phases.first_cell(simulation.rule, simulation.generation, corner)
+            return box.moved(subtract(first, corner))
+        if across is None and not tiling.allows(subtract(box.start, self._home)):
+            return box.moved((0, 1))  # or every triangle would be upside down
+        return box
 
     def drop(self, cell: Point, across: int | None) -> None:
         assert self.floating is not None

@@ -8,7 +8,7 @@ from cellwright.render.shot import Shot
 from cellwright.viewer import theme
 from cellwright.viewer.app import Viewer
 from cellwright.viewer.controls import Controls
-from cellwright.viewer.outlines import outline
+from cellwright.viewer.outlines import convex_parts, outline
 
 # A larger pattern is shown as its box alone.
 MOST_PREVIEWED_CELLS = 500
@@ -44,7 +44,8 @@ class Overlay:
         # An outline on the sphere is not convex, unless it is a single cell's.
         if wash and seen and seen == points and (self._shot.view != "sphere" or box.volume == 1):
             fill = imgui.get_color_u32(imgui.ImVec4(color.x, color.y, color.z, wash))
-            self._canvas.add_convex_poly_filled(list(seen), fill)
+            for part in convex_parts(self._shot, seen):
+                self._canvas.add_convex_poly_filled(list(part), fill)
         for first, last in zip(points, points[1:] + points[:1], strict=True) if edged else ():
             if first and last:
                 self._canvas.add_line(first, last, imgui.get_color_u32(color), 1.5)

@@ -95,8 +95,9 @@ class Screen:
         viewer.viewpoint.whole_pixels = True
         shot = viewer.viewpoint.shot
         # A whole soup in so few pixels would be an even grey, so start at a pixel a cell.
-        if shot.view == "flat" and viewer.simulation.grid.bounded and shot.scale < 1:
-            viewer.viewpoint.zoom(1 / shot.scale)
+        column_pixels = shot.scale * float(shot.geometry.column_width)
+        if shot.view == "flat" and viewer.simulation.grid.bounded and column_pixels < 1:
+            viewer.viewpoint.zoom(1 / column_pixels)
 
     def run(self) -> None:
         viewer = self._viewer

@@ -4,7 +4,8 @@ from cellwright.cells import soup
 from cellwright.engines.gpu import layout, plan, sources
 from cellwright.export.web import fitting
 from cellwright.export.web.archive import Json
-from cellwright.render import director, frame, handling, hexagons, lattices, look, shot, views
+from cellwright.render import director, frame, handling, lattices, look, shot, views
+from cellwright.render.geometry import GEOMETRIES, Geometry
 from cellwright.rules.notations import counts
 
 NAMES = {
@@ -12,8 +13,7 @@ NAMES = {
     director: "CENTRING CRISP_LOSS CUBES_NEARER LEAST_GLOBE_HEIGHT LEAST_MARGIN LEAST_SIDE "
     "LEAST_SURVEYED NARROWING SURVEY_SIDE WIDENING",
     fitting: "BINDING_BYTES LONGEST_SIDE",
-    frame: "HEXAGON_LINE_SCALES LIGHT_PITCH LIGHT_YAW LINE_SCALES OUTSIDE_SHADE "
-    "RADIUS_PER_DIAGONAL",
+    frame: "LIGHT_PITCH LIGHT_YAW OUTSIDE_SHADE RADIUS_PER_DIAGONAL",
     handling: " ".join(filter(str.isupper, vars(handling))),
     lattices: "CUBES_HORIZON FLAT_SAMPLES_A_PIXEL MOST_SAMPLES MOST_VOXELS_A_SIDE",
     layout: "SURVEY_WORDS",
@@ -28,4 +28,16 @@ NAMES = {
 
 def shared() -> Json:
     found = {name: getattr(it, name) for it, names in NAMES.items() for name in names.split()}
-    return found | {"ROW_HEIGHT": float(hexagons.ROW_HEIGHT)}  # JSON has no fractions
+    return found | {"GEOMETRIES": {key.name: _geometry(it) for key, it in GEOMETRIES.items()}}
+
+
+def _geometry(geometry: Geometry) -> Json:
+    return {
+        "tiling": geometry.tiling.name,
+        "period": geometry.tiling.period,
+        "number": geometry.number,
+        "lineScales": geometry.line_scales,
+        "rowHeight": float(geometry.row_height),  # JSON has no fractions
+        "columnWidth": float(geometry.column_width),
+        "slant": float(geometry.slant),
+    }

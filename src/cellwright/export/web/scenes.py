@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from cellwright import compiler
+from cellwright.base.box import subtract
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
-from cellwright.cells.soup import Soup
+from cellwright.cells.content import Content
+from cellwright.cells.mixed_soup import recipe_of, soup_states
+from cellwright.cells.phases import first_cell
 from cellwright.compiler.circuits.adjustable import Adjustable
 from cellwright.export.web import constants, kernels
 from cellwright.export.web.archive import Archive, Json
 from cellwright.export.web.fitting import Fitted, fits
 from cellwright.formats import golly, rle_header
+from cellwright.formats.phases import spelt_rule
 from cellwright.render import director, frame, look, views
 from cellwright.render.palettes import PALETTES, Palette, palette_for
 from cellwright.rules import neighborhoods
@@ -63,7 +67,7 @@ def _adjustable(neighborhood: Neighborhood, grid: Grid, archive: Archive) -> Jso
     return {
         "letter": neighborhood.letter,
         "neighbors": len(neighborhood.offsets),
-        "hexagonal": rules[0].hexagonal,
+        "tiling": rules[0].tiling.name,
         "kernels": [kernels.kernel(it, grid, archive) for it in rules if fits(it, grid)],
     }
 
@@ -71,7 +75,7 @@ def _adjustable(neighborhood: Neighborhood, grid: Grid, archive: Archive) -> Jso
 def _scene(world: Fitted, archive: Archive) -> Json:
     scene, content, rule, grid = world.scene, world.content, world.rule, world.content.grid
     notes, cells = content.notes, content.cells
-    soup = cells if isinstance(cells, Soup) else None
+    soup = recipe_of(cells)
     return {
         "name": scene.name,
         "title": world.title,
@@ -84,7 +88,7 @@ def _scene(world: Fitted, archive: Archive) -> Json:
         "rule": {
             "text": str(rule),
             "states": rule.states,
-            "hexagonal": rule.hexagonal,
+            "tiling": rule.tiling.name,
             "decays": rule.decays,
             "backgroundPeriod": rule.background_period,
         },
@@ -95,6 +99,7 @@ def _scene(world: Fitted, archive: Archive) -> Json:
             "density": SOUP_DENSITY if scene.density is None else scene.density,
             "extent": (scene.soup_size or ((1, 0) if rule.adds_rows else (0,) * grid.ndim))[::-1],
             "onTop": rule.adds_rows,
+            "states": soup_states(rule),
         },
         "view": scene.look.view_of(grid.ndim),
         "palettes": {name: _plain(palette_of(world, name)) for name in look.VIEWS[grid.ndim]},
@@ -106,6 +111,7 @@ def _scene(world: Fitted, archive: Archive) -> Json:
             "suffix": suffix_text(grid),
             "appendix": golly.rule_section(rule),
             "canHold": _rle_can_hold(world),
+            "phases": [_rle_phase(content, generation) for generation in (0, 1)],
         },
     }
 
@@ -124,6 +130,17 @@ def _camera(world: Fitted) -> tuple[float, float, float] | None:
         return camera
     yaw, pitch, distance = camera
     return yaw, pitch, distance * max(bounds.shape) / max(content.grid.shape)
+
+
+def _rle_phase(content: Content, generation: int) -> Json:
+    """A file begins with its rule's first step, and with a cell that begins a block."""
+    rule = content.rule_or_default()
+    spelt = spelt_rule(dataclasses.replace(content, generation=generation))
+    margins = [
+        [subtract((y, x), first_cell(rule, generation, (y, x)))[::-1] for x in (0, 1)]
+        for y in (0, 1)
+    ]
+    return {"rule": None if spelt == rule else str(spelt), "margins": margins}
 
 
 def _rle_can_hold(world: Fitted) -> bool:

@@ -26,8 +26,10 @@ struct Frame {
     encodes: f32,  // 1 if the shader must write sRGB itself
     alive: vec3f,
     by_distance: f32,  // 1 if the palette's second half is in use
-    hexagonal: f32,  // flat: 1 if cells are hexagons
+    tiling: f32,  // flat: the shape of the cells, by its number in flat.wgsl
     decays: f32,  // 1 if the states above 1 are dying, 0 if they are a rule table's
+    whole_cells: f32,  // 1 if the samples are the cells themselves
+    parity: f32,  // flat: 1 if the first sample's x + y is odd in the world
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

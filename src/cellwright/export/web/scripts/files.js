@@ -47,15 +47,21 @@ export async function cellsFile(session) {
 function rle({ settings: { scene, rule, size }, world: { generation }, bounds }, cells) {
   // Under B0, a file holds each state XOR the background.
   const background = rule.backgroundPeriod === 2 ? Number(generation % 2n) : rule.backgroundPeriod;
-  const box = background || !bounds ? cells.layout.box : bounds;
-  const [width, height] = minus(box.stop, box.start);
+  const { start, stop } = background || !bounds ? cells.layout.box : bounds;
+  const phase = scene.rle.phases[Number(generation % 2n)];
+  const box = { start: minus(start.slice(0, 2), phase.margins[start[1] % 2][start[0] % 2]), stop };
+  const [width, height] = minus(stop.slice(0, 2), box.start);
   const [left, top] = size.map((side, axis) => box.start[axis] - (side >> 1));
   const suffix = scene.resizable ? scene.rle.suffix.slice(0, 2) + size.join() : scene.rle.suffix;
-  const text = runs(box, (x, y) => cells.stateAt(x, y, 0) ^ background, rule.states);
+  const text = runs(
+    box,
+    (x, y) => (x < 0 || y < 0 ? 0 : cells.stateAt(x, y, 0) ^ background),
+    rule.states,
+  );
   return [
     `#CXRLE Pos=${left},${top} Gen=${generation}`,
     ...scene.rle.notes,
-    `x = ${width}, y = ${height}, rule = ${rule.text}${suffix}`,
+    `x = ${width}, y = ${height}, rule = ${phase.rule ?? rule.text}${suffix}`,
     ...(text.match(LINE) ?? []),
     scene.rle.appendix,
   ].join("\n");

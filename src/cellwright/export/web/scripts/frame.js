@@ -21,9 +21,10 @@ const NOTHING = { start: [0, 0, 0], stop: [0, 0, 0] };
 export function latticeFor(session, shot) {
   const box = session.bounds ?? NOTHING;
   if (shot.view === "flat") {
-    const step = Math.ceil(
-      1 / (shot.scale * (shot.hexagonal ? shared.ROW_HEIGHT : 1) * shared.FLAT_SAMPLES_A_PIXEL),
-    );
+    const { rowHeight, period } = shot.geometry;
+    const least = Math.ceil(1 / (shot.scale * rowHeight * shared.FLAT_SAMPLES_A_PIXEL));
+    // An even step would meet only the triangles that point down.
+    const step = Math.ceil((least - 1) / period) * period + 1;
     const start = shot.flatPlace([0, 0]).map((low) => Math.floor(low) - step);
     const stop = shot.flatPlace(shot.size).map((high) => Math.ceil(high) + 1);
     return coarseEnough(overlap(box, start, stop), shared.MOST_SAMPLES, step);
@@ -71,16 +72,17 @@ function coarseEnough(box, most, step) {
  * @param {number} oversampling
  */
 export function frameFor({ world, settings: { rule } }, shot, lattice, colors, oversampling) {
-  const { camera, view } = shot;
+  const { camera, view, geometry } = shot;
   const local = (/** @type {number[]} */ point) =>
     scaled(minus(point, lattice.start), 1 / lattice.step);
   const dimensions = world.layout.size.length;
   const [centre, low, high] = [camera.centre, shot.subject.start, shot.subject.stop].map(local);
   const sides = minus(high, low).slice(0, dimensions);
+  sides[0] *= geometry.columnWidth;
   const middle = scaled(plus(low, high), 0.5);
   const looksAt = dimensions === 3 ? centre : [centre[0], 0, -centre[1]];
   const edges = view === "sphere" ? shot.subject : world.layout.box;
-  const [faint, clear] = shot.hexagonal ? shared.HEXAGON_LINE_SCALES : shared.LINE_SCALES;
+  const [faint, clear] = geometry.lineScales;
   const size = scaled(shot.size, oversampling);
   const [right, down, forward] = shot.axes;
   return {
@@ -112,8 +114,10 @@ export function frameFor({ world, settings: { rule } }, shot, lattice, colors, o
     encodes: 1,
     alive: [...colors.subarray(4, 7)],
     byDistance: Number(Boolean(shot.palette.byDistance)),
-    hexagonal: Number(shot.hexagonal),
+    tiling: geometry.number,
     decays: Number(rule.decays),
+    wholeCells: Number(lattice.step === 1),
+    parity: (lattice.start[0] + lattice.start[1]) & 1,
   };
 }
 

@@ -1,5 +1,6 @@
 // Where a camera must stand to show a subject. It follows render/director.py.
 import { shared } from "./archive.js";
+import { inPicture } from "./geometry.js";
 import { axesOf } from "./shot.js";
 import { dot, minus, plus, scaled } from "./vectors.js";
 import { sampleBytes } from "./world.js";
@@ -31,7 +32,7 @@ export function centreFor({ view, subject, axes: [right] }) {
  * @param {number | null} radius Of a 3D pattern, if known.
  */
 export function spanFor(shot, leastSide, radius) {
-  const { view, subject, camera, size } = shot;
+  const { view, subject, camera, size, geometry } = shot;
   const round = (/** @type {number} */ ball) => 2 * ball * Math.hypot(1, shared.LENS);
   if (view === "sphere") return round(shot.sphereRadius);
   const low = minus(subject.start, camera.centre).map((at) => Math.min(at, -leastSide / 2));
@@ -42,10 +43,10 @@ export function spanFor(shot, leastSide, radius) {
   }
   const [right, down, forward] = axesOf(camera);
   const [wide, tall] = scaled(size, 1 / Math.min(...size));
-  const needs = [low[0], high[0]].flatMap((x) =>
+  const tips = geometry.tiling === "triangles" ? 0.5 : 0; // they reach beyond their columns
+  const needs = [low[0] - tips, high[0] + tips].flatMap((x) =>
     [low[1], high[1]].map((y) => {
-      const flat = shot.hexagonal ? [x - y / 2, y * shared.ROW_HEIGHT, 0] : [x, y, 0];
-      const corner = view === "flat" ? flat : [x, 0, -y];
+      const corner = view === "flat" ? inPicture(geometry, [x, y]) : [x, 0, -y];
       const sideways = Math.max(
         Math.abs(dot(corner, right)) / wide,
         Math.abs(dot(corner, down)) / tall,

@@ -148,7 +148,7 @@ function refreshRule(app, counts) {
   fill("states", counts.states);
   const named = familyOf(app).map((it) => [
     it.letter,
-    `${it.neighbors} neighbours${it.hexagonal ? ", hexagonal" : ""}`,
+    `${it.neighbors} neighbours${it.tiling === "hexagons" ? ", hexagonal" : ""}`,
   ]);
   offer("neighborhood", named, letter);
   for (const half of HALVES) {

@@ -202,7 +202,7 @@ function sidesOf({ of, divisor, factor, shortestSide }, frame) {
 }
 
 /** @type {(shader: string, frame: Frame) => string} */
-function prelude(shader, { states, byDistance, hexagonal }) {
+function prelude(shader, { states, byDistance, tiling }) {
   if (shader !== "flat") return "";
-  return `const PLAIN = ${states === 2 && !byDistance};\nconst HEXAGONAL = ${Boolean(hexagonal)};\n`;
+  return `const PLAIN = ${states === 2 && !byDistance};\nconst TILING = ${tiling};\n`;
 }

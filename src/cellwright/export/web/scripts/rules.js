@@ -58,7 +58,7 @@ function bitsOf(items, most) {
  * @returns {Rule}
  */
 export function ruleOf({ birth, survival, states, neighborhood }, dimensions) {
-  const { letter, neighbors, hexagonal } = neighborhood;
+  const { letter, neighbors, tiling } = neighborhood;
   if (!Number.isInteger(states) || states < 2 || states > shared.MOST_STATES) {
     throw new Refusal(`A rule has 2 to ${shared.MOST_STATES} states, dead and alive included.`);
   }
@@ -78,7 +78,7 @@ export function ruleOf({ birth, survival, states, neighborhood }, dimensions) {
   return {
     text: (isLifeLike ? `B${born}/S${survives}` : slashed) + letter,
     states,
-    hexagonal,
+    tiling,
     decays: true,
     backgroundPeriod,
   };

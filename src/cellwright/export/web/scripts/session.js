@@ -55,9 +55,9 @@ export class Session {
   }
 
   restart() {
-    const { density, seed } = this.settings;
+    const { scene, density, seed } = this.settings;
     if (this.#start) this.#load(this.#start.cells, this.#start.generation);
-    else this.world.sow(soupBox(this.settings), density, seed ?? 0);
+    else this.world.sow(soupBox(this.settings), density, seed ?? 0, scene.soup.states);
     this.#changed();
   }
 

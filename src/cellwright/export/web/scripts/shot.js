@@ -1,8 +1,9 @@
 // The geometry between pixels and cells, for one picture. It follows render/shot.py.
 import { shared } from "./archive.js";
+import { cellCovering, inCells } from "./geometry.js";
 import { clamp, dot, minus, plus, scaled } from "./vectors.js";
 
-/** @import { Box, Palette } from "./types.js" */
+/** @import { Box, Geometry, Palette } from "./types.js" */
 /** @typedef {{centre: number[], span: number, yaw: number, pitch: number}} Camera */
 /** @typedef {{axis: number, index: number}} Cut */
 
@@ -28,15 +29,15 @@ export class Shot {
   /**
    * @param {number[]} size In pixels.
    * @param {Camera} camera
-   * @param {{view: string, subject: Box, cut: Cut | null, hexagonal: boolean, palette: Palette}} look
+   * @param {{view: string, subject: Box, cut: Cut | null, geometry: Geometry, palette: Palette}} look
    */
-  constructor(size, camera, { view, subject, cut, hexagonal, palette }) {
+  constructor(size, camera, { view, subject, cut, geometry, palette }) {
     this.size = size;
     this.camera = camera;
     this.view = view;
     this.subject = subject;
     this.cut = cut;
-    this.hexagonal = hexagonal;
+    this.geometry = geometry;
     this.palette = palette;
     /** Pixels a cell, at the centre. */
     this.scale = Math.min(...size) / camera.span;
@@ -52,8 +53,7 @@ export class Shot {
 
   /** @param {number[]} pixels */
   flatOffset([right, down]) {
-    const y = down / this.scale / (this.hexagonal ? shared.ROW_HEIGHT : 1);
-    return [right / this.scale + (this.hexagonal ? y / 2 : 0), y, 0];
+    return inCells(this.geometry, [right / this.scale, down / this.scale]);
   }
 
   /**
@@ -62,9 +62,10 @@ export class Shot {
    */
   flatPlace(pixel) {
     const corner = plus(this.camera.centre, this.flatOffset(this.size), -0.5);
-    const snapped = this.hexagonal
-      ? corner
-      : corner.map((at) => Math.ceil(at * this.scale - 1e-6) / this.scale);
+    const snapped =
+      this.geometry.tiling === "squares"
+        ? corner.map((at) => Math.ceil(at * this.scale - 1e-6) / this.scale)
+        : corner;
     return plus(snapped, this.flatOffset(pixel));
   }
 
@@ -98,10 +99,7 @@ export class Shot {
    * @param {number[]} pixel
    */
   cellAt(pixel) {
-    if (this.view === "flat") {
-      const [x, y] = this.flatPlace(pixel);
-      return this.hexagonal ? nearestHexagon(x, y) : [Math.floor(x), Math.floor(y), 0];
-    }
+    if (this.view === "flat") return cellCovering(this.geometry, this.flatPlace(pixel));
     const [right, down, forward] = this.axes;
     const [x, y] = scaled(plus(pixel, this.size, -0.5), (2 * shared.LENS) / Math.min(...this.size));
     const ray = plus(plus(forward, right, x), down, y);
@@ -149,16 +147,4 @@ export class Shot {
       ),
     );
   }
-}
-
-/** @type {(x: number, y: number) => number[]} */
-function nearestHexagon(x, y) {
-  const distance = (/** @type {number[]} */ [column, row]) =>
-    Math.hypot(column + 0.5 - x - (row + 0.5 - y) / 2, (row + 0.5 - y) * shared.ROW_HEIGHT);
-  const around = [0, 1, 2, 3].map((it) => [
-    Math.floor(x - 0.5) + (it & 1),
-    Math.floor(y - 0.5) + (it >> 1),
-    0,
-  ]);
-  return around.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
 }

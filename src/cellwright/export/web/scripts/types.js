@@ -21,12 +21,25 @@
  */
 
 /**
- * @typedef {{letter: string, neighbors: number, hexagonal: boolean, kernels: Kernel[]}} Neighborhood
+ * These mirror render/geometry/.
+ * @typedef {"squares" | "hexagons" | "triangles"} Tiling
+ * @typedef {{tiling: Tiling, period: number, number: number, lineScales: number[],
+ *   rowHeight: number, columnWidth: number, slant: number}} Geometry
+ */
+
+/**
+ * @typedef {{letter: string, neighbors: number, tiling: Tiling, kernels: Kernel[]}} Neighborhood
  * @typedef {{birth: number, survival: number, states: number, neighborhood: Neighborhood}} Counts
  *   Bit n of `birth` and of `survival` is for n neighbours.
- * @typedef {{text: string, states: number, hexagonal: boolean, decays: boolean,
+ * @typedef {{text: string, states: number, tiling: Tiling, decays: boolean,
  *   backgroundPeriod: number}} Rule
  * @typedef {{background: string, alive: string, dying: string, byDistance: string}} Palette
+ */
+
+/**
+ * @typedef {object} RlePhase How a file is written in an even generation, or in an odd one.
+ * @property {string | null} rule Its spelling then, if that differs.
+ * @property {number[][][]} margins The blank cells before a corner, by whether its y and x are odd.
  */
 
 /**
@@ -43,14 +56,14 @@
  * @property {Kernel} kernel
  * @property {number | null} family Which of `families` runs other rules, if any does.
  * @property {Span | null} cells
- * @property {{seed: number | null, density: number, extent: number[], onTop: boolean}} soup
+ * @property {{seed: number | null, density: number, extent: number[], onTop: boolean, states: number}} soup
  *   An extent of 0 is the whole side.
  * @property {string} view
  * @property {Record<string, Palette>} palettes For each of its views.
  * @property {number[] | null} camera
  * @property {number | null} scale
  * @property {string | null} cut
- * @property {{notes: string[], suffix: string, appendix: string, canHold: boolean}} rle
+ * @property {{notes: string[], suffix: string, appendix: string, canHold: boolean, phases: RlePhase[]}} rle
  */
 
 /**
@@ -71,7 +84,7 @@
 
 /**
  * @typedef {Record<string, number> & {DEPTH_FORMAT: GPUTextureFormat, MIX_ROUNDS: number[][]}
- *   & Record<"LINE_SCALES" | "HEXAGON_LINE_SCALES" | "STEADY_SPEEDS", number[]>
+ *   & {STEADY_SPEEDS: number[], GEOMETRIES: Record<Tiling, Geometry>}
  *   & Record<"FIRST_SPEEDS" | "LEAST_SIDE" | "INVOCATIONS_WANTED", Record<string, number>>} Shared
  * @typedef {object} Archive
  * @property {Scene[]} scenes

@@ -156,12 +156,12 @@ export class Viewpoint {
   shot(size) {
     const { view, cut } = this;
     const palette = this.archive.palettes[this.palette] ?? this.scene.palettes[view];
-    const hexagonal = view === "flat" && this.session.settings.rule.hexagonal;
+    const tiling = view === "flat" ? this.session.settings.rule.tiling : "squares";
     return new Shot(size, this.camera, {
       view,
       subject: this.#subject(),
       cut,
-      hexagonal,
+      geometry: shared.GEOMETRIES[tiling],
       palette,
     });
   }

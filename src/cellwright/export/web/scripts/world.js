@@ -105,12 +105,13 @@ export class World {
   }
 
   /**
-   * Start again from a soup. cells/soup.py defines it.
+   * Start again from a soup. cells/soup.py and cells/mixed_soup.py define it.
    * @param {Box} box
    * @param {number} density
    * @param {number} seed
+   * @param {number} states
    */
-  sow({ start, stop }, density, seed) {
+  sow({ start, stop }, density, seed, states) {
     const { size, rows, cellWords } = this.layout;
     this.load(new Snapshot(this.layout), 0n);
     if (!density) return;
@@ -120,8 +121,10 @@ export class World {
         value,
       );
     const axisSeeds = [1, 2, 3].map((axis) => mix(mix(seed) + axis));
-    const highest = Math.ceil(density * 2 ** 32) - 1;
-    const recipe = this.#given([...axisSeeds, highest, ...start, size.length, ...stop]);
+    const weight = density * (states - 1);
+    const occupied = states > 2 ? weight / (weight + (1 - density)) : density;
+    const highest = Math.ceil(occupied * 2 ** 32) - 1;
+    const recipe = this.#given([...axisSeeds, highest, ...start, size.length, ...stop, states]);
     this.#use("soup", "sow", { 2: recipe }, rows * cellWords);
   }
 
