@@ -41,6 +41,13 @@ def resembles(text: str) -> bool:
     return bool(OBJECT.fullmatch(text) or CLASS.fullmatch(text)) and not {".", "/"} & set(text)
 
 
+def with_rule(text: str) -> tuple[str, str] | None:
+    """The code and the rule of `xq4_153/b3s23`, which is how Catagolue's addresses end."""
+    code, _, rule = text.partition("/")
+    is_file = re.search(r"\.(?!rule$)[A-Za-z]\w*$", rule)
+    return (code, rule) if resembles(code) and rule and not is_file else None
+
+
 def needs_rule(code: str) -> bool:
     """Whether it is a 3D code or has dying cells, so that it cannot be a pattern of Life."""
     return code.startswith("x") and (dimensions(code) == 3 or code.count("_") > 1)
