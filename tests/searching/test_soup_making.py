@@ -74,6 +74,8 @@ def test_other_soups_follow_their_documented_hash():
     numbers = np.frombuffer(hashlib.shake_128(b"k_test7").digest(2 * 60), "<u2").reshape(3, 4, 5)
     (cells,) = soups_of(patch=(3, 4, 5), density=0.25).cells(7, 1)
     assert np.array_equal(cells, (numbers < 2**14)[..., ::-1])
+    bits = np.unpackbits(np.frombuffer(hashlib.shake_128(b"k_test7").digest(8), np.uint8))
+    assert np.array_equal(soups_of(patch=(3, 4, 5)).cells(6, 2)[1, ..., ::-1].ravel(), bits[:60])
     assert soups_of(density=1).cells(0, 9).all() and not soups_of(density=0).cells(0, 9).any()
 
 

@@ -3,8 +3,8 @@
 A soup starts as a patch, from the text of the seed followed by its number in decimal, in UTF-8:
 
 - Catagolue's patch is the text's SHA-256: 16 rows of 16 bits, the highest bit first.
-- Any other size or density takes two bytes of the text's SHAKE-128 for each cell, in NumPy's order.
-  A cell is alive when they, the low byte first, are below density × 65536.
+- Any other patch is the text's SHAKE-128, in NumPy's order. At a density of 0.5, a cell is a bit of
+  it. At any other, a cell is alive if its two bytes, the low one first, are below density × 65536.
 
 The symmetry puts images of the patch above it and to its left, in each layer alike. Then the whole
 is mirrored from left to right, as lifelib has it. Soups must never change: tests pin their digests.
@@ -140,16 +140,21 @@ class HashSoups(Stored):
 
     def _patches(self, texts: list[bytes]) -> States:
         if not self.are_catagolues:
-            size = 2 * math.prod(self.patch)
-            data = b"".join([hashlib.shake_128(text).digest(size) for text in texts])
-            alive = np.frombuffer(data, "<u2") < math.ceil(self.density * 2**16)
-            return alive.view(np.uint8).reshape(-1, *self.patch)
+            return self._shaken(texts).reshape(-1, *self.patch)
         # lifelib takes a first @ as a request for more messages.
         data = b"".join([hashlib.sha256(text.removeprefix(b"@")).digest() for text in texts])
         patches = np.unpackbits(np.frombuffer(data, np.uint8)).reshape(-1, SIDE, SIDE)
         # One series of apgsearch's releases, whose seeds begin so, left this turn out.
         turned = self.symmetry == "C2_2" and not self.seed.removeprefix("@").startswith("l_")
         return _transposed(patches) if turned else patches
+
+    def _shaken(self, texts: list[bytes]) -> States:
+        cells = math.prod(self.patch)
+        size = -(-cells // 8) if self.density == DENSITY else 2 * cells
+        data = b"".join([hashlib.shake_128(text).digest(size) for text in texts])
+        if self.density == DENSITY:
+            return np.unpackbits(np.frombuffer(data, np.uint8).reshape(-1, size), 1, cells)
+        return (np.frombuffer(data, "<u2") < math.ceil(self.density * 2**16)).view(np.uint8)
 
     def source(self, number: int | str) -> str:
         """The SOURCE that names a soup, such as `hashsoup/C1/k_test21863`."""
