@@ -220,10 +220,11 @@ def shape_of(triangles):
 @pytest.mark.parametrize(("keys", "signs"), [("", 1), ("x", (1, -1)), ("t", -1), ("tx", (-1, 1))])
 @pytest.mark.parametrize("cells", [[[1, 1, 1], [1, 0, 0]], [[1, 1], [0, 1], [0, 1]], [[1, 1]]])
 @pytest.mark.parametrize(("left", "target"), [(2, 10), (2, 11), (3, 10), (3, 11)])
-def test_pasted_triangles_keep_their_shape(keys, signs, cells, left, target):
+@pytest.mark.parametrize("rule", [TRIANGULAR, "B45/S34L"])
+def test_pasted_triangles_keep_their_shape(rule, keys, signs, cells, left, target):
     start = np.zeros((20, 20), int)
     start[1 : 1 + len(cells), left : left + len(cells[0])] = cells
-    user = User(start, TRIANGULAR)
+    user = User(start, rule)
     expected = shape_of(user.cells) * signs
     user.press(" ", "a")
     user.viewer.editor.select(Box((0, 0), (8, 8)))

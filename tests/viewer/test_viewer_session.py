@@ -237,3 +237,14 @@ def test_a_change_of_rule_keeps_the_live_cells_and_revives_none(engine, old, new
     world, session = opened([[1, 2, 3, 4, 5, 6, 1]], old, engine, "infinite")
     assert session.set_rule(cw.Rule(new)).startswith(remark)
     assert world.to_numpy().tolist() == [expected]
+
+
+def test_a_new_soup_has_the_states_of_a_cyclic_rule():
+    world, session = opened()
+    session.set_rule(cw.Rule("R1/T1/C5/NN"))
+    session.begin("new soup", session.origin.new_soup(session.simulation.rule, 0.5))
+    assert world.to_numpy().max() == 4
+    session.step()
+    session.set_rule(cw.Rule("Life"))
+    session.restart()
+    assert world.to_numpy().max() == 1

@@ -11,6 +11,7 @@ cell costs a single `mix`. Soups must never change: tests pin their digests.
 
 import math
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -79,13 +80,16 @@ class Soup(Cells):
         return self.sample(Lattice(box.start, box.shape))
 
     def sample(self, lattice: Lattice) -> States:
+        return self.from_hashes(lattice, lambda hashes: hashes < self.threshold)
+
+    def from_hashes(self, lattice: Lattice, state_of: Callable[[Words], Any]) -> States:
         x_keys, y_keys, z_keys = self.keys(lattice.box, lattice.step)
         whole = Box.at_origin((len(z_keys), len(y_keys), len(x_keys)))
         states = np.empty(whole.shape, np.uint8)
         for piece in whole.pieces(HASHES_AT_ONCE):
             z, y, x = piece.within(whole)
             hashes = mix((x_keys[x] ^ y_keys[y, None]) + z_keys[z, None, None])
-            states[z, y, x] = hashes < self.threshold
+            states[z, y, x] = state_of(hashes)
         return states.reshape(lattice.shape)
 
     def top_state(self) -> int:

@@ -91,6 +91,8 @@ def _by_color(image: "Image", rule: Transition) -> States | None:
     palettes: list[list[Color | None]] = [[(grey,) * 3 for grey in greys]]
     if isinstance(rule, Table):
         palettes.insert(0, [(rule.colors or [None])[0] or (0, 0, 0), *rule.colors[1 : rule.states]])
+    elif rule.colors:  # second, so that white on black is state 1 whatever else is white
+        palettes.append([(0, 0, 0), *rule.colors[1:]])
     elif rule.states == 2:
         return None
     image = image.convert("RGB")

@@ -7,7 +7,7 @@ from typing import Literal
 
 from cellwright import formats
 from cellwright.base.errors import CellwrightError
-from cellwright.cells.soup import Soup
+from cellwright.cells.mixed_soup import recipe_of
 from cellwright.outputs import saving
 from cellwright.render import pictures, stills
 from cellwright.rules.families.table import Table
@@ -73,8 +73,8 @@ def save(path: Path, session: Session, viewpoint: Viewpoint) -> None:
 
 def _save_scene(path: Path, session: Session, viewpoint: Viewpoint) -> None:
     start, scene = session.start(), Scene(look=viewpoint.look())
-    soup, grid = start.cells, start.grid
-    if isinstance(soup, Soup) and grid.bounded and grid.plain and not isinstance(start.rule, Table):
+    soup, grid = recipe_of(start.cells), start.grid
+    if soup and grid.bounded and grid.plain and not isinstance(start.rule, Table):
         recipe = replace(
             scene,
             rule=str(start.rule),
@@ -84,7 +84,7 @@ def _save_scene(path: Path, session: Session, viewpoint: Viewpoint) -> None:
             density=soup.density,
             seed=soup.seed,
         )
-        if recipe.content().cells == soup:
+        if (made := recipe.content()).cells == start.cells and made.rule == start.rule:
             recipe.save(path)
             return
     scene.save(path, start)

@@ -1,21 +1,15 @@
 """What a world restarts from, and how cells are carried over to another rule."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from cellwright.base.box import Box
 from cellwright.base.grid import Grid
-from cellwright.cells.base import Cells, States
 from cellwright.cells.content import Content, Notes
+from cellwright.cells.converting import carried
 from cellwright.cells.dense import Dense
+from cellwright.cells.mixed_soup import recipe_of, soup_for
 from cellwright.cells.placement import place
-from cellwright.cells.quadtree.editing import converted
-from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.soup import Soup
-from cellwright.cells.tiled import editing as tiled_editing
-from cellwright.cells.tiled.store import Tiled
 from cellwright.rules import Rule
 from cellwright.rules.transition import Transition
 from cellwright.scene.scene import SOUP_SHAPES
@@ -37,9 +31,9 @@ class Origin:
     @classmethod
     def of(cls, content: Content, name: str) -> "Origin":
         """If the content is a soup, new soups are like it."""
-        cells, grid = content.cells, content.grid
-        if isinstance(cells, Soup):
-            return cls(content, name, cells.box, cells.density or DENSITIES[grid.ndim])
+        grid = content.grid
+        if soup := recipe_of(content.cells):
+            return cls(content, name, soup.box, soup.density or DENSITIES[grid.ndim])
         shape = LOOSE_SOUP_SHAPES[grid.ndim]
         box = grid.box if grid.bounded else Box(tuple(-side // 2 for side in shape), shape)
         return cls(content, name, box, DENSITIES[grid.ndim])
@@ -54,7 +48,8 @@ class Origin:
         soup = Soup.checked(Box.at_origin(self.soup_box.shape), density, None)
         # On a grid, a soup that keeps its own coordinates can be named by its seed in a scene.
         in_place = min(self.soup_box.start) >= 0
-        cells = replace(soup, box=self.soup_box) if in_place else soup.moved(self.soup_box.start)
+        cells = soup_for(replace(soup, box=self.soup_box) if in_place else soup, rule)
+        cells = cells if in_place else cells.moved(self.soup_box.start)
         content = Content(cells, self.content.grid, rule, notes=Notes(seed=soup.seed))
         return replace(self, content=content, name="soup", density=density)
 
@@ -63,38 +58,6 @@ class Origin:
         return replace(self, content=Content(Dense.empty(grid.ndim), grid, rule), name="untitled")
 
 
-class Converted(Cells):
-    """Another store's cells, each replaced by its entry in a table."""
-
-    def __init__(self, source: Cells, table: States) -> None:
-        self.source, self.table, self.box = source, table, source.box
-
-    def read_inside(self, box: Box) -> States:
-        return self.table[self.source.read_inside(box)]
-
-    def pieces(self) -> Iterator[tuple[Box, States]]:
-        return ((box, self.table[states]) for box, states in self.source.pieces())
-
-
-def conversion(old: Transition, new: Transition) -> States:
-    """For each state of one rule, its state under another. Live cells stay alive, and no others."""
-    states = np.arange(old.states, dtype=np.uint8)
-    kept = states.astype(int) < new.states
-    if old.odd_states_live:
-        return np.where(kept & new.odd_states_live, states, states & 1)
-    if old.decays and new.odd_states_live:
-        kept = states < 2
-    return np.where(kept, states, 0)
-
-
 def under_rule(content: Content, rule: Rule) -> Content:
-    """The same cells under another rule."""
-    cells, table = content.cells, conversion(content.rule_or_default(), rule._transition)
-    if (table != np.arange(len(table))).any():
-        if isinstance(cells, Quadtree):
-            cells = converted(cells, table)
-        elif isinstance(cells, Tiled):
-            cells = tiled_editing.converted(cells, table)
-        else:
-            cells = Converted(cells, table)
-    return place(replace(content, cells=cells), rule)
+    """The same cells under another rule. Those in states that it has no place for are dropped."""
+    return place(carried(content, rule._transition, force=True), rule)

@@ -155,9 +155,8 @@ class Session:
         if rule._transition == simulation.rule and rule._grid in (None, simulation.grid):
             return ""
         content = under_rule(simulation.snapshot(), rule)
-        kind = (
-            "dying " if simulation.rule.decays else "marked dead " * simulation.rule.odd_states_live
-        )
+        old = simulation.rule
+        kind = "dying " if old.decays else "marked dead " * old.odd_states_live
         if content.grid != simulation.grid:
             self.begin("new grid", Origin.of(content, self.origin.name))
         else:
