@@ -35,6 +35,7 @@ def test_identify_as_json_puts_x_first(command):
         "settles_at": 0,
         "speed": "c/2 orthogonal",
         "apgcode": "xq4_6frc",
+        "live": None,
         "name": "lightweight spaceship",
         "rule": "B3/S23",
         "seed": None,

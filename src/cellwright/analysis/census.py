@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from cellwright.analysis import codes, places, points, stencil
+from cellwright.analysis import codes, live, places, points, stencil
 from cellwright.analysis.cycles import DEFAULT_GENERATIONS, Progress
 from cellwright.analysis.groups import Groups
 from cellwright.analysis.history import sibling
@@ -18,6 +18,7 @@ from cellwright.cells.symmetry import same_cells
 from cellwright.engines.base import Counts
 from cellwright.engines.simulation import Simulation
 from cellwright.pattern import Pattern
+from cellwright.rules.conversion import marked_form
 from cellwright.rules.transition import Transition
 from cellwright.world import World
 
@@ -73,7 +74,8 @@ def census(source: Pattern | World, generations: int = DEFAULT_GENERATIONS) -> C
     """Run a pattern until it has settled, and count its objects by apgcode.
 
     Escaping spaceships are counted too. It raises CellwrightError if the pattern has not settled
-    after so many generations, as a gun never does. A World is left as it is.
+    after so many generations, as a gun never does. Under a History, Super or Investigator rule, it
+    counts the live cells' objects. A World is left as it is.
     """
     limit = whole_number(generations, "generations", least=0)
     return take_census(own_simulation(source), limit)
@@ -93,6 +95,8 @@ def check(simulation: Simulation) -> None:
 
 def take_census(simulation: Simulation, limit: int, progress: Progress | None = None) -> Census:
     """Advances `simulation`. Raises Unsettled if it has not settled within `limit` generations."""
+    if marked_form(simulation.rule):
+        simulation = _live_cells_of(simulation)
     check(simulation)
     done = 0
     while True:
@@ -113,6 +117,13 @@ def take_census(simulation: Simulation, limit: int, progress: Progress | None = 
                 raise Unsettled(
                     f"the pattern has not settled by generation {limit:,}: {reason}"
                 ) from None
+
+
+def _live_cells_of(simulation: Simulation) -> Simulation:
+    start = simulation.snapshot()
+    if reason := live.hindrance(start):
+        raise CellwrightError(f"a census counts the objects of the base rule, but {reason}")
+    return sibling(simulation, live.unmarked(start))
 
 
 def _population_period(simulation: Simulation, generations: int) -> int:

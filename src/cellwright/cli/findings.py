@@ -16,10 +16,13 @@ LONGEST_SHOWN_CODE = 400
 
 def facts(identity: Identity, start: Content) -> dict[str, Any]:
     """The object that `identify --json` prints."""
+    return _fields(identity) | {"rule": str(start.rule_or_default()), "seed": start.notes.seed}
+
+
+def _fields(identity: Identity) -> dict[str, Any]:
     return asdict(identity) | {
         "displacement": identity.displacement and identity.displacement[::-1],
-        "rule": str(start.rule_or_default()),
-        "seed": start.notes.seed,
+        "live": identity.live and _fields(identity.live),
     }
 
 
@@ -48,12 +51,25 @@ def text(identity: Identity, start: Content, limit: int, census: Census | Unsett
         "speed": identity.speed,
         "settles at": identity.settles_at is not None and f"generation {identity.settles_at:,}",
         "apgcode": code,
+        "live cells": identity.live and _in_a_line(identity.live),
         "world": f"{start.rule_or_default()} on {start.grid}{seed}",
     }
     lines = [f"{label:<14}{value}" for label, value in rows.items() if value]
     if census is not None:
         lines += ["", f"no census: {census}" if isinstance(census, Unsettled) else str(census)]
     return "\n".join(lines)
+
+
+def _in_a_line(identity: Identity) -> str:
+    code, settles_at = identity.apgcode or "", identity.settles_at
+    parts = (
+        f"{identity.kind} ({identity.name})" if identity.name else identity.kind,
+        identity.period and f"period {identity.period:,}",
+        identity.speed,
+        settles_at and f"settles at generation {settles_at:,}",
+        len(code) <= LONGEST_SHOWN_CODE and code,
+    )
+    return ", ".join(part for part in parts if part)
 
 
 def stop_facts(cycle: Cycle | None) -> dict[str, Any]:

@@ -5,9 +5,9 @@ import json
 import click
 
 from cellwright.analysis import census
-from cellwright.analysis.cycles import DEFAULT_GENERATIONS, CycleSearch
+from cellwright.analysis.cycles import DEFAULT_GENERATIONS
 from cellwright.analysis.history import sibling
-from cellwright.analysis.identity import identity_of
+from cellwright.analysis.identity import identity_of_run
 from cellwright.cli import findings, options, printing
 from cellwright.cli.messages import tell
 from cellwright.engines.simulation import Simulation
@@ -54,7 +54,7 @@ def identify(source: str | None, counting: bool, as_json: bool, **flags: str | N
             except census.Unsettled as reason:
                 counted = reason
         with ProgressBar(limit) as bar:
-            identity = identity_of(CycleSearch(simulation, limit, bar.advance).run())
+            identity = identity_of_run(simulation, limit, bar.advance)
     facts = findings.facts(identity, start)
     if counting:
         facts["census"] = findings.census_facts(counted)
