@@ -24,8 +24,11 @@ ADAPTERS = {
     "integrated": {"device": "Apple", "adapter_type": "IntegratedGPU"},
     "nvidia": {"device": "NVIDIA", "adapter_type": "DiscreteGPU"},
 }
-# By dimensions. A view may have a shader for one colour and for many, on squares and on hexagons.
-PICTURED_RULES = {2: ["B3/S23", "345/2/4", "B2/S34H", "34/2/4H"], 3: ["4-9/5-8/2/M", "4/4/5/M"]}
+# By dimensions. A view may have a shader for one colour and for many, on each tiling.
+PICTURED_RULES = {
+    2: ["B3/S23", "345/2/4", "B2/S34H", "34/2/4H", "B45/S34L", "34/45/3L"],
+    3: ["4-9/5-8/2/M", "4/4/5/M"],
+}
 # Each kind of circuit that a batch has, with a world's shape.
 BATCHES = [
     (["B3/S23"], (4, 4)),
