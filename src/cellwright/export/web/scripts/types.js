@@ -22,7 +22,7 @@
 
 /**
  * These mirror render/geometry/.
- * @typedef {"squares" | "hexagons" | "triangles"} Tiling
+ * @typedef {"squares" | "hexagons" | "triangles" | "blocks"} Tiling
  * @typedef {{tiling: Tiling, period: number, number: number, lineScales: number[],
  *   rowHeight: number, columnWidth: number, slant: number}} Geometry
  */
