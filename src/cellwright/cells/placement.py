@@ -4,11 +4,13 @@ import warnings
 from dataclasses import replace
 from typing import Any
 
-from cellwright.base.box import Box, Point, size_text
+from cellwright.base.box import Box, Point, size_text, subtract
 from cellwright.base.errors import CellwrightError, whole_numbers
 from cellwright.base.grid import BOUNDARIES, Grid
+from cellwright.cells import phases
 from cellwright.cells.base import Cells
 from cellwright.cells.content import Content
+from cellwright.cells.converting import carried
 from cellwright.cells.dense import Dense
 from cellwright.cells.inverted import inverted
 from cellwright.rules import Rule, fitted
@@ -29,8 +31,9 @@ def place(
     """
     given = None if rule is None else Rule(rule)
     transition = source.rule_or_default() if given is None else given._transition
+    transition = phases.inherited(transition, source.rule)
     if transition != source.rule:
-        source.check_rule(transition)
+        source = carried(source, transition)
     if shape is not None:
         shape = whole_numbers(shape, "the size", least=1)
         if len(shape) != transition.ndim:
@@ -56,9 +59,13 @@ def place(
     if swapped and source.grid.bounded:
         source = replace(source, cells=inverted(source.cells, source.grid.box))
     cells = _moved(source, grid, row_on_top)
+    offset = subtract(cells.box.start, source.cells.box.start)
+    # Only cells that came with such a rule have a phase to keep.
+    placed = cells.box.volume and phases.depends_on_place(source.rule)
     if swapped and grid.bounded:
         cells = inverted(cells, grid.box)
-    return replace(source, rule=transition, grid=grid, cells=cells, file_corner=None)
+    content = replace(source, rule=transition, grid=grid, cells=cells, file_corner=None)
+    return phases.moved(content, offset) if placed else content
 
 
 def grid_for(source: Grid, shape: Point | None, boundary: Any) -> Grid:

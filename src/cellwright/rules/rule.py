@@ -2,12 +2,14 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.base.pickles import Stored
+from cellwright.rules.families.margolus import Margolus
 from cellwright.rules.files.folders import Folders, rule_folders
 from cellwright.rules.functions import Function, tabulated
 from cellwright.rules.parsing import open_rule_file, parse_rule, rule_text, with_suffix
@@ -70,6 +72,8 @@ class Rule(Stored):
     @classmethod
     def _of(cls, transition: Transition, grid: Grid | None = None) -> "Rule":
         """The first release's pickles call this."""
+        if isinstance(transition, Margolus):  # where the blocks lie is a world's own business
+            transition = replace(transition, shift=(0, 0))
         rule = object.__new__(cls)
         rule.__setstate__((transition, grid))
         return rule

@@ -110,7 +110,12 @@ class Editor:
             count = number_text(population, ",")
             raise CellwrightError(f"{count} cells are too many to copy; save them instead")
         phase = simulation.generation % simulation.rule.phases
-        return saving.rle_text(Content(cells, Grid.infinite(2), simulation.rule, phase))
+        copy = Content(cells, Grid.infinite(2), simulation.rule, phase)
+        if phase and simulation.grid.bounded and simulation.rule.background_period == 2:
+            # These are true states, which a file holds only in even generations.
+            first = phases.first_cell(copy.rule, phase, (0, 0))
+            copy = phases.with_block_at(replace(copy, generation=0), first)
+        return saving.rle_text(copy)
 
     def lift(self, text: str) -> str:
         """Take up a pattern, for a click to place. Returns what the user should know."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cellwright.base.box import Point
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.rules.families.formulated import Formulated
@@ -22,9 +23,14 @@ class Margolus(Formulated):
 
     blocks: tuple[int, ...]
     states: int = 2
+    # Added to the blocks' coordinates, where a file's cells need it. The spelling leaves it out.
+    shift: Point = (0, 0)
 
     def formula(self) -> Formula:
         lower, right = (is_odd(axis) ^ is_odd(GENERATION) for axis in (0, 1))
+        lower, right = (
+            ~it if by else it for it, by in zip((lower, right), self.shift, strict=True)
+        )
 
         def member(row: int, column: int) -> Formula:
             above, below = (
