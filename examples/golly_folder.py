@@ -18,7 +18,7 @@ options = parser.parse_args()
 for path in sorted(filter(Path.is_file, options.folder.rglob("*"))):
     try:
         pattern = cw.load(path, rule_dir=options.rule_dir)
-    except cw.CellwrightError as error:  # Golly keeps scripts and zip files among its patterns
+    except cw.CellwrightError as error:  # Golly keeps scripts among its patterns
         print(f"skipped {error}")
     else:
         print(f"{path.relative_to(options.folder)}: {pattern.population:,} cells, {pattern.rule}")

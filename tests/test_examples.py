@@ -37,10 +37,10 @@ def test_a_folder_of_patterns(run):
     for name in ("acorn.rle", "gosper-gun.rle"):
         shutil.copy(EXAMPLES / name, "patterns")
     with zipfile.ZipFile("patterns/more.zip", "w") as archive:
-        archive.writestr("blinker.rle", "3o!")
+        archive.writestr("blinker.lua", "")
     *listing, skipped, result = run("golly_folder.py patterns gosper-gun.rle")
     assert listing == ["acorn.rle: 7 cells, B3/S23", "gosper-gun.rle: 36 cells, B3/S23"]
-    assert skipped.startswith("skipped patterns/more.zip") and "unzip it" in skipped
+    assert skipped.startswith("skipped patterns/more.zip") and "runs no scripts" in skipped
 
     # The gun adds a glider every 30 generations.
     near = cw.World(cw.load("gosper-gun"))

@@ -91,7 +91,7 @@ def test_other_ways_to_write_the_same_cells(text):
         ("#Life 1.05\n#R 23/3:T4,4\n#P 1 0\n**", "line 2: a cell lies outside the 4x4 grid"),
         ("#Life 1.06\n0 0\n1\n", "line 3: a line is a cell's x and y"),
         ("#Life 1.06\n0 0 1\n", "line 2: a line is a cell's x and y"),
-        ("#MCell\n#GAME Weighted Life\n#RULE 23/3\n#L A", "line 2: .* not 'Weighted Life'"),
+        ("#MCell\n#GAME Weighted Life\n#RULE 23/3\n#L A", "line 3: .* Weighted Life rule"),
         ("#MCell\n#BOARD 2x2\n#L 3A", "line 2: a cell lies outside"),
         ("#MCell\n#BOARD 2\n#L A", "line 2: #BOARD is like"),
         ("#MCell\n#L A$\n#L 12", "line 3: the pattern ends inside a count"),

@@ -1,33 +1,51 @@
-"""Files to and from `Content`. A new format is one module, and one line in `READERS`."""
+"""Files to and from `Content`. A new format is one module, and one line in a list below."""
 
 import io
 import os
 import sys
 import warnings
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import replace
 from typing import BinaryIO
 
 from cellwright.base.errors import CellwrightError, OutOfRoom, in_context, path_text
 from cellwright.cells.content import Content
-from cellwright.formats import life, macrocell, mcell, npy, npz, picture, plaintext, rle, rle3
+from cellwright.cells.converting import carried
+from cellwright.formats import (
+    binary,
+    dblife,
+    life,
+    macrocell,
+    mcell,
+    npy,
+    npz,
+    picture,
+    plaintext,
+    rle,
+    rle3,
+    xlife,
+    zips,
+)
 from cellwright.formats.base import Format, Reader, at_line
 from cellwright.formats.source import Source
 from cellwright.rules import Rule
+from cellwright.rules.conversion import marked_form
 from cellwright.rules.files.folders import Folders
 from cellwright.rules.transition import Transition
 
 # Tried in order. Binary formats come first, so that they are never decoded as text.
-READERS: tuple[Reader, ...] = (
-    npy.FORMAT,
-    npz.FORMAT,
-    picture.FORMAT,
+BINARY_READERS: tuple[Reader, ...] = (npy.FORMAT, npz.FORMAT, picture.FORMAT)
+TEXT_READERS: tuple[Reader, ...] = (
     macrocell.FORMAT,
     rle3.FORMAT,
+    xlife.FORMAT,
+    dblife.FORMAT,
     rle.FORMAT,
     life.FORMAT,
     mcell.FORMAT,
     plaintext.FORMAT,
 )
+READERS = BINARY_READERS + TEXT_READERS
 FORMATS = tuple(entry for entry in READERS if isinstance(entry, Format))
 
 
@@ -36,7 +54,8 @@ def read(
 ) -> Content:
     """A file's content, or standard input's for "-". `rule` replaces its rule, but not its grid.
 
-    A table that it names is looked for beside it, and then in `folders`.
+    A table that it names is looked for beside it, and then in `folders`. The path may lead into
+    a zip archive.
     """
     name = "standard input" if source == "-" else path_text(source)
     replacement = _transition(rule)
@@ -45,8 +64,9 @@ def read(
     try:
         if source == "-":
             return _read(Source(_standard_input(), replacement, folders), f"{name}: ")
-        with Path(source).open("rb") as file:
-            return _read(Source(file, replacement, (Path(source).parent, *folders)), f"{name}: ")
+        path, member = zips.split(source)
+        with path.open("rb") as file:
+            return _read(Source(file, replacement, (path.parent, *folders)), f"{name}: ", member)
     except OSError as error:
         raise CellwrightError(f"cannot read {name}: {error.strerror or error}") from None
     except MemoryError:  # another program may take what was free a moment ago
@@ -73,23 +93,55 @@ def _standard_input() -> BinaryIO:
     return stream
 
 
-def _read(source: Source, label: str) -> Content:
-    for candidate in READERS:
+def _read(source: Source, label: str, member: str | None = None) -> Content:
+    """`member` picks one of a zip archive's files."""
+    if member is not None or zips.recognises(source):
+        with zips.pattern_in(source, member) as (name, inner):
+            return _read(inner, label if member else f"{label}{name}: ")
+    try:
+        content = _content(source)
+        if content.rule is not None:
+            content.check_rule(content.rule)
+    except CellwrightError:
+        if (converted := _converted(source)) is None:
+            raise
+        content = converted
+    for notice in source.notices:
+        warnings.warn(f"{label}{notice}", stacklevel=3)
+    return content
+
+
+def _converted(source: Source) -> Content | None:
+    """If the caller's rule lacks the file's states, those may be marks that can be converted."""
+    if (rule := source.rule) is None or not (rule.states == 2 or marked_form(rule)):
+        return None
+    source.rule, source.notices = None, []
+    source.file.seek(0)
+    with suppress(CellwrightError):
+        if marked_form((content := _content(source)).rule):
+            return replace(carried(content, rule), rule=rule)
+    return None
+
+
+def _content(source: Source) -> Content:
+    for candidate in BINARY_READERS:
         if candidate.recognises(source):
-            content = candidate.read(source)
-            if content.rule is not None:
-                content.check_rule(content.rule)
-            for notice in source.notices:
-                warnings.warn(f"{label}{notice}", stacklevel=3)
-            return content
-    raise _unrecognised(source.text)
+            return candidate.read(source)
+    try:
+        for candidate in TEXT_READERS:
+            if candidate.recognises(source):
+                return candidate.read(source)
+        raise _unrecognised(source.text)
+    except CellwrightError:
+        # Only now, since the comments of a good file may hold any bytes.
+        if cause := binary.description(source.head(binary.HEAD_BYTES)):
+            raise CellwrightError(cause) from None
+        raise
 
 
 def _unrecognised(text: str) -> CellwrightError:
     if not (rest := text.lstrip()):
         return CellwrightError("it is empty")
-    known = f"a format that cellwright reads ({', '.join(entry.name for entry in READERS)})"
-    if "\0" in rest[:4096]:
-        return CellwrightError(f"it is not {known}; a text file must be UTF-8, not UTF-16")
+    known = f"a format that cellwright reads ({', '.join(entry.name for entry in READERS)}, zip)"
     line = text.count("\n", 0, len(text) - len(rest)) + 1
     return at_line(line, f"{rest[:40].splitlines()[0]!r} does not begin {known}")

@@ -14,7 +14,7 @@ from cellwright.cells.inverted import inverted
 from cellwright.formats.base import at_line
 from cellwright.formats.source import Source
 from cellwright.rules import fitted, parse_rule, read_rule_file, rule_file_text, split_suffix
-from cellwright.rules.families.table import Table
+from cellwright.rules.parsing import is_notation, without_files
 from cellwright.rules.transition import Transition
 
 RULE_SECTION = re.compile(r"^[ \t]*@RULE\b[ \t]*(\S*)", re.IGNORECASE | re.MULTILINE)
@@ -36,8 +36,10 @@ def rule_and_grid(
     """
     rule, grid = source.rule or appended, None
     with errors_of(f"line {line}"):
+        if text and rule is None and not is_notation(name := text.partition(":")[0].strip()):
+            rule = source.packed_rule(name)
         if text and rule is None:
-            rule, grid = parse_rule(text, source.folders)
+            rule, grid = parse_rule(text, source.folders, flat=True)
         elif text:
             grid = split_suffix(text)[1]
     if grid and grid.walled and rule and rule.background_period:
@@ -65,11 +67,11 @@ def appended_rule(source: Source, offset: int, text: str | None) -> Transition |
 
 def rule_section(rule: Transition) -> str:
     """The text to append so that a file opens anywhere. It is empty if the rule's name will do."""
-    if not isinstance(rule, Table):
+    if not rule.needs_file:
         return ""
     with suppress(CellwrightError):
-        known = parse_rule(rule.name)[0]
-        if known == rule and isinstance(known, Table) and known.colors == rule.colors:
+        known = without_files(str(rule))
+        if known == rule and known is not None and known.colors == rule.colors:
             return ""
     return f"\n{rule_file_text(rule)}"
 

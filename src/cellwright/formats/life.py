@@ -1,5 +1,6 @@
 """Life 1.05, which has blocks of rows, and Life 1.06, which lists each live cell's x and y."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,12 +9,13 @@ from typing import BinaryIO
 import numpy as np
 
 from cellwright.base import memory
+from cellwright.base.box import Point
 from cellwright.base.errors import CellwrightError, number_text
 from cellwright.base.grid import Grid
 from cellwright.cells.content import Content
 from cellwright.cells.runs import Batch, Integers, Runs, integer_bytes, integer_type
 from cellwright.cells.streaming import stream_runs
-from cellwright.formats import golly, labelled_notes, rle_decoding
+from cellwright.formats import golly, labelled_notes, phases, rle_decoding
 from cellwright.formats.base import (
     MOST_DIGITS,
     Format,
@@ -50,6 +52,13 @@ class Directives:
     # For each block, the rows in the file before it, and its corner.
     blocks: list[tuple[int, int, int]] = field(default_factory=lambda: [(0, 0, 0)])
 
+    @property
+    def corner(self) -> Point:
+        """The first row and column of the blocks that have rows."""
+        pairs = itertools.pairwise(self.blocks)
+        used = [*(block for block, after in pairs if after[0] > block[0]), self.blocks[-1]]
+        return min(y for _, y, _ in used), min(x for _, _, x in used)
+
 
 def recognises(source: Source) -> bool:
     """Without its first line, a file shows what it is by a `#P`, or by stars after a `#` line."""
@@ -63,9 +72,10 @@ def read(source: Source) -> Content:
     directives = _directives(text)
     rule, grid = golly.rule_and_grid(directives.rule, directives.rule_line, source)
     lists_cells = len(directives.blocks) == 1 and re.match(r"\s*+[-+0-9]", data)
-    cells = Runs.union(2, _listed(data) if lists_cells else _blocks(data, directives))
+    cells = Runs.union(2, listed(data) if lists_cells else _blocks(data, directives))
     golly.check_inside(cells, grid, directives.rule_line)
-    return golly.content_of(cells, grid, rule, labelled_notes.read(directives.comments))
+    content = golly.content_of(cells, grid, rule, labelled_notes.read(directives.comments))
+    return phases.as_read(content, cells.box.start if lists_cells else directives.corner, source)
 
 
 def _directives(text: str) -> Directives:
@@ -115,7 +125,7 @@ def _blocks(data: str, directives: Directives) -> list[Batch]:
     return batches
 
 
-def _listed(data: str) -> list[Batch]:
+def listed(data: str) -> list[Batch]:
     refuse(NOT_A_PAIR.search(data), 1, "a line is a cell's x and y, as in '3 -4', not {!r}")
     batches, start, count = [], 0, 0
     while start < len(data):

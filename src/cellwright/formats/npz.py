@@ -19,7 +19,7 @@ from cellwright.formats.golly import MOST_SUFFIX_DIGITS
 from cellwright.formats.npz_cells import ZIP_ERRORS, damaged
 from cellwright.formats.source import MOST_BYTES, Source
 from cellwright.rules import parse_rule, read_rule_file, rule_file_text, split_suffix
-from cellwright.rules.families.table import Table
+from cellwright.rules.families.margolus import Margolus
 from cellwright.rules.files.rule_files import MOST_CHARACTERS
 from cellwright.rules.suffix import suffix_text
 from cellwright.rules.transition import Transition
@@ -138,11 +138,17 @@ def _content(archive: zipfile.ZipFile, description: dict[str, Any], source: Sour
     if (generation := _field(description, "generation", int)) < 0:
         raise damaged("its generation is negative")
     rule = source.rule or _rule(archive, description)
+    if isinstance(rule, Margolus) and "block_shift" in description:
+        rule = replace(rule, shift=tuple(by % 2 for by in _point(description, "block_shift", 2)))
     comments = _field(description, "comments", list)
     if not all(isinstance(comment, str) for comment in comments):
         raise damaged("its comments are invalid")
     name, author = _field(description, "name", str), _field(description, "author", str)
     notes = Notes(name, author, tuple(comments), _optional(description, "seed", int))
+    if "chance_seed" in description:
+        notes = replace(notes, chance_seed=_field(description, "chance_seed", int))
+        if not 0 <= description["chance_seed"] < 2**64:
+            raise damaged("its chance_seed is invalid")
     corner = None
     if _optional(description, "file_corner", list) is not None:
         corner = _point(description, "file_corner", grid.ndim)
@@ -187,11 +193,15 @@ def write(content: Content, file: BinaryIO, run: str | None = None) -> None:
             "comments": notes.comments,
             "seed": notes.seed,
         }
+        if notes.chance_seed is not None:
+            description["chance_seed"] = notes.chance_seed
         if run is not None:
             description["run"] = run
         if grid.shift or grid.boundary == "klein":
             description["seam"] = {"axis": AXES[grid.seam_axis], "shift": grid.shift}
-        if isinstance(rule, Table):
+        if isinstance(rule, Margolus) and any(rule.shift):
+            description["block_shift"] = rule.shift[::-1]
+        if rule is not None and rule.needs_file:
             npz_cells.add_member(archive, TABLE, rule_file_text(rule).encode())
         npz_cells.add_member(archive, DESCRIPTION, json.dumps(description).encode())
 

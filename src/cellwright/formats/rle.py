@@ -11,8 +11,8 @@ from cellwright.cells.content import Content
 from cellwright.cells.quadtree.listing import check_runs
 from cellwright.cells.runs import Runs
 from cellwright.cells.streaming import stream_runs
-from cellwright.formats import golly, rle_decoding, rle_encoding, rle_header
-from cellwright.formats.base import Format, check_digits, check_flat, written_box
+from cellwright.formats import golly, phases, rle_decoding, rle_encoding, rle_header
+from cellwright.formats.base import Format, check_digits, check_flat
 from cellwright.formats.source import Source
 from cellwright.rules import parse_rule, rule_text
 from cellwright.rules.transition import Transition
@@ -20,7 +20,7 @@ from cellwright.rules.transition import Transition
 # Other formats begin with a `#` too.
 OTHER_FORMAT = re.compile(r"^[ \t]*#(life *1|mcell|p\s)", re.IGNORECASE | re.MULTILINE)
 # Without a header, a body must show something that rows of plain text lack.
-HEADERLESS = re.compile(r"[\sbo-yA-X.]*?([0-9$b]|[o-yA-X.][ \t]*!)|!\s*\Z")
+HEADERLESS = re.compile(r"[\sbo-zA-X.]*?([0-9$b]|[o-zA-X.][ \t]*!)|!\s*\Z")
 
 
 def recognises(source: Source) -> bool:
@@ -43,6 +43,7 @@ def read(source: Source) -> Content:
     if source.text[end : end + 1] != "!":
         body.notice_if_short(source, "rows", cells.box.stop[0], header.shape[0])
     content = golly.content_of(cells.moved(start), grid, rule, header.notes(), header.generation)
+    content = phases.as_read(content, start, source)
     return replace(content, has_position=header.position is not None)
 
 
@@ -58,7 +59,7 @@ def _two_states(text: str | None, rule: Transition | None, source: Source) -> bo
     if not text or source.rule is None:
         return rule is None or rule.states == 2
     try:
-        return parse_rule(text, source.folders)[0].states == 2
+        return parse_rule(text, source.folders, flat=True)[0].states == 2
     except CellwrightError:
         return False
 
@@ -73,9 +74,9 @@ def check(content: Content) -> int:
 
 
 def write(content: Content, file: BinaryIO) -> None:
-    rule, grid = content.rule_or_default(), content.grid
+    rule, grid = phases.spelt_rule(content), content.grid
     content = golly.xor_background(content)
-    frame = written_box(content)
+    frame = phases.written_frame(content)
     placed = Box(add(frame.start, golly.centred_corner(grid.shape)), frame.shape)
     check_digits(*placed.start, *placed.shape)  # `check` saw only the looser box of the store
     header = rle_header.text(placed, rule_text(rule, grid), content.generation, content.notes)

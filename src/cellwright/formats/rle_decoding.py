@@ -58,7 +58,8 @@ class Body:
             text = text.replace(blank, " ")
         refuse(re.search(r" (?<=[0-9] ) *+[0-9]", text), first_line, "a count has a space in it")
         text = text.replace(" ", "")
-        lines = text.encode("ascii", errors="replace")
+        # Old collections mark some live cells as x, y and z. The first two are prefixes anyway.
+        lines = text.encode("ascii", errors="replace").replace(b"z", b"o")
         if junk := lines.translate(None, ALPHABET + b"\n" + b"/" * layered):
             index = lines.index(junk[:1])
             line = first_line + lines.count(b"\n", 0, index)

@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import re
 import zlib
+from collections.abc import Callable
 from typing import BinaryIO
 
 from cellwright.base import forks, memory
@@ -16,6 +18,10 @@ BLOCK_BYTES = 2**18
 # A reader may hold a text's bytes, its characters and a stripped copy or two.
 COPIES_OF_TEXT = 5
 GZIP_MAGIC = b"\x1f\x8b"
+# A forum's label, which is copied with the box below it.
+FORUM_LABEL = re.compile(r"(\s*+)code:[ \t\xa0]*+select all", re.IGNORECASE)
+# Ctrl-Z ends a DOS file, unless it is within a comment.
+END_OF_FILE = re.compile(r"(?m)^(?![ \t]*+[#!])[^\x1a\n]*+\x1a|(?<![\x1a\0])\x1a[\x1a\0]*+\s*+\Z")
 
 
 class Source:
@@ -26,6 +32,8 @@ class Source:
     ) -> None:
         self.rule, self.folders = rule, folders
         self.notices: list[str] = []
+        # Finds a rule by its name in the archive that the file came from.
+        self.packed_rule: Callable[[str], Transition | None] = lambda name: None
         self.file = file if file.seekable() and not file.tell() else _in_memory(file)
         if self.starts_with(GZIP_MAGIC):
             self.file = _unzipped(self.file)
@@ -47,7 +55,20 @@ class Source:
         memory.require(COPIES_OF_TEXT * self.size, f"reading {memory.size_text(self.size)} of text")
         text = self.file.read(self.size).decode("utf-8-sig", errors="replace")
         self.file.seek(0)
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if label := FORUM_LABEL.match(text):
+            text = label[1] + text[label.end() :]
+        return self._before_end_of_file(text) if "\x1a" in text else text
+
+    def _before_end_of_file(self, text: str) -> str:
+        if not (found := END_OF_FILE.search(text)):
+            return text
+        end = text.index("\x1a", found.start())
+        if re.search("(?i)@RULE", text[end:]):  # two files were joined, and the second is needed
+            return text
+        if text[end:].strip("\x1a\0 \t\n"):
+            self.notice(text.count("\n", 0, end) + 1, "Ctrl-Z ends the file; the rest is ignored")
+        return text[:end]
 
     def line_at(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1

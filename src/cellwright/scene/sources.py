@@ -8,7 +8,8 @@ from pathlib import Path
 
 from cellwright import formats
 from cellwright.base.errors import CellwrightError, in_context, suggesting
-from cellwright.formats import apgcode
+from cellwright.cells import hashsoups
+from cellwright.formats import apgcode, zips
 from cellwright.formats.source import Source
 from cellwright.outputs import saving
 from cellwright.render.look import VIEWS
@@ -35,12 +36,18 @@ def options_of(source: str, folder: Path | None = None, depth: int = 0) -> Optio
     path = source if folder is None else os.fspath(folder / source)
     if "\n" in source or "\0" in source:
         return {"source": path}  # the reader explains
+    if hashsoups.SOURCE.fullmatch(source) and not os.path.lexists(path):
+        return {"cells": source}
     missing = not source or _is_missing(path)
     if (missing or os.path.isdir(path)) and source in preset_names():  # noqa: PTH112 - never raises
         return _read_scene(PRESETS / f"{source}{EXTENSION}", depth)
     if apgcode.resembles(source) and not os.path.lexists(path):  # it may be too long for a name
+        if apgcode.needs_rule(source):
+            return {"cells": source}  # it is read once the rule is known
         with named_in_errors(source if len(source) <= 60 else f"{source[:40]}..."):
             return {"cells": saving.rle_text(apgcode.content_of(source))}
+    if (named := apgcode.with_rule(source)) and not os.path.lexists(path.removesuffix(named[1])):
+        return {"cells": named[0], "rule": named[1]}
     if missing:
         hint = suggesting(_near_names(Path(path)))
         kind = "file" if Path(path).suffix else "file or preset"
@@ -90,12 +97,16 @@ def _dimensions(options: Options) -> int:
     if "source" in options:
         folders = rule_folders(options.get("rule_dir"))
         return formats.read(options["source"], None, folders).grid.ndim
+    if apgcode.resembles(options.get("cells", "")):
+        return apgcode.dimensions(options["cells"])
+    if hashsoups.SOURCE.fullmatch(options.get("cells", "")):
+        return hashsoups.content_of(options["cells"]).grid.ndim
     return 2 if "cells" in options or options.get("view") in VIEWS[2] else 3
 
 
 def _is_missing(path: str) -> bool:
     try:
-        Path(path).stat()
+        zips.split(path)[0].stat()
     except OSError as error:  # The reader explains the other causes.
         return isinstance(error, FileNotFoundError)
     return False
