@@ -22,7 +22,7 @@ def conversion(old: Transition | None, new: Transition) -> States | None:
         return None
     states, target = np.arange(source.states, dtype=np.uint8), marked_form(new)
     if new.states == 2:
-        return states & 1 if source.odd_states_live else (states == 1).astype(np.uint8)
+        return (states & 1 if source.odd_states_live else states == 1).astype(np.uint8)
     if target and (source.marking, target.marking) == ("Super", "History"):
         table = np.where(states < new.states, states, states & 1)
         table[list(SUPER_TO_HISTORY)] = list(SUPER_TO_HISTORY.values())
