@@ -7,6 +7,7 @@ from cellwright.base.pickles import _blank as _blank
 from cellwright.batch import Batch
 from cellwright.pattern import Pattern, load, parse, soup
 from cellwright.rules import Rule
+from cellwright.rules.decorator import rule
 from cellwright.searching.api import search
 from cellwright.searching.soups.api import soup_census
 from cellwright.world import World
@@ -21,6 +22,7 @@ __all__ = [
     "identify",
     "load",
     "parse",
+    "rule",
     "search",
     "soup",
     "soup_census",

@@ -13,13 +13,17 @@ from cellwright.base.box import Box, size_text, subtract
 from cellwright.base.errors import CellwrightError, number_text, whole_number, whole_numbers
 from cellwright.base.grid import Grid
 from cellwright.base.pickles import Stored
+from cellwright.cells import phases
 from cellwright.cells.content import Content, Notes
+from cellwright.cells.converting import carried
 from cellwright.cells.dense import checked_copy
+from cellwright.cells.mixed_soup import recipe_of
 from cellwright.cells.placement import grid_under, place
 from cellwright.cells.soup import Soup
 from cellwright.cells.symmetry import permuted, reoriented, reoriented_grid, same_cells
 from cellwright.outputs import saving
 from cellwright.rules import Rule
+from cellwright.rules.families.margolus import Margolus
 from cellwright.rules.functions import Function
 from cellwright.rules.transition import Transition
 from cellwright.scene import Scene
@@ -60,7 +64,10 @@ class Pattern(Stored):
         if given is not None:
             content = _with_rule(content, given)
         if position is not None:
+            start = content.cells.box.start
             content = _at(content, whole_numbers(position, "the position"))
+            if isinstance(array, Pattern) and isinstance(array._content.rule, Margolus):
+                content = phases.moved(content, subtract(content.cells.box.start, start))
         self._content, self._hash = content, None
 
     @classmethod
@@ -105,6 +112,11 @@ class Pattern(Stored):
         """The seed of the soup that the cells started from, if they did."""
         return self._content.notes.seed
 
+    @property
+    def chance_seed(self) -> int | None:
+        """The seed with which a world goes on from here, under a rule with chance."""
+        return self._content.notes.chance_seed
+
     def to_numpy(self, box: tuple[Sequence[int], Sequence[int]] | None = None) -> NDArray[np.uint8]:
         """A copy of the grid, or of the pattern's box on the infinite grid.
 
@@ -125,7 +137,10 @@ class Pattern(Stored):
         saving.save(self._content, path, saving.look_for(path, picture_options))
 
     def rotate(self, k: int = 1, axes: Sequence[int] = (0, 1)) -> "Pattern":
-        """Turned as by `np.rot90`, with the same position. A bounded grid turns too."""
+        """Turned as by `np.rot90`, with the same position. A bounded grid turns too.
+
+        So do a Margolus rule's blocks. Triangles take half turns only, and may move by a cell.
+        """
         turns = whole_number(k, "the number of turns") % 4
         if len(plane := self._axes(axes)) != 2:
             raise CellwrightError(f"a rotation needs two axes, not {axes!r}")
@@ -136,7 +151,10 @@ class Pattern(Stored):
         return self._reoriented([[], [second], plane, [first]][turns], order)
 
     def flip(self, axis: int | Sequence[int] | None = None) -> "Pattern":
-        """Mirrored as by `np.flip`, with the same position. `None` means every axis."""
+        """Mirrored as by `np.flip`, with the same position. `None` means every axis.
+
+        A Margolus rule's blocks are mirrored too. Triangles may move by a cell to keep their shape.
+        """
         order = range(self._content.grid.ndim)
         return self._reoriented(self._axes(order if axis is None else axis), order)
 
@@ -156,8 +174,10 @@ class Pattern(Stored):
         cells = reoriented(content.cells, content.frame, flips, order)
         if any(grid.shape):  # a tube's position is along its length
             cells = cells.moved(subtract(permuted(start, order), start))
+            start = permuted(start, order)
         corner = content.file_corner and permuted(content.file_corner, order)
-        return Pattern._of(replace(content, cells=cells, grid=grid, file_corner=corner))
+        turned = replace(content, cells=cells, grid=grid, file_corner=corner)
+        return Pattern._of(phases.reoriented(turned, content.frame, start, flips, order))
 
     def _transition(self) -> Transition | None:
         try:
@@ -192,7 +212,7 @@ class Pattern(Stored):
 
     def __repr__(self) -> str:
         content = self._content
-        if isinstance(soup := content.cells, Soup):  # counting a large one would take long
+        if soup := recipe_of(content.cells):  # counting a large one would take long
             cells = f"a soup of density {soup.density:g} with seed {soup.seed}"
         else:
             cells = f"population {number_text(self.population)}"
@@ -211,8 +231,9 @@ def _restore(content: Content) -> Pattern:
 def _with_rule(content: Content, rule: Rule) -> Content:
     if rule._grid is not None:
         return place(content, rule)
-    content.check_rule(rule._transition)
-    return replace(content, rule=rule._transition, grid=grid_under(rule._transition, content.grid))
+    content = carried(content, rule._transition)
+    transition = phases.inherited(rule._transition, content.rule)
+    return replace(content, rule=transition, grid=grid_under(transition, content.grid))
 
 
 def _at(content: Content, position: tuple[int, ...]) -> Content:
@@ -250,7 +271,8 @@ def parse(text: str) -> Pattern:
 def soup(shape: Sequence[int], density: float = 0.5, seed: int | None = None) -> Pattern:
     """Random cells on a grid that wraps, the same for a given seed in every release.
 
-    Without a seed, a random one is used; the result's `seed` gives it.
+    Without a seed, a random one is used; the result's `seed` gives it. Given a cyclic rule, a soup
+    takes all of its states.
     """
     box = Box.at_origin(whole_numbers(shape, "the shape", least=1))
     cells = Soup.checked(box, density, seed)

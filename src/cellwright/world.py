@@ -52,6 +52,9 @@ class World(Stored):
     `memory`, the bytes that HashLife may keep, to 40% of what is free. None of the three changes a
     result. Shapes and positions are in NumPy's axis order.
 
+    `seed` is for a rule with chance. It defaults to the source's `chance_seed`, then to its soup's
+    seed, and then to a random one.
+
     Calls from several threads take turns. `generation` can be watched without waiting.
     """
 
@@ -67,6 +70,7 @@ class World(Stored):
         engine: str = "auto",
         threads: int | None = None,
         memory: int | None = None,
+        seed: int | None = None,
     ) -> None:
         if isinstance(source, Pattern):
             content = source._content
@@ -77,12 +81,17 @@ class World(Stored):
             content = Content(cells, Grid(cells.box.shape, "wrap"))
         start = place(content, None if rule is None else Rule(rule), shape, boundary)
         self._turns = forks.Turns()
-        self._simulation = Simulation(start, engine, threads, memory)
+        self._simulation = Simulation(start.with_chance_seed(seed), engine, threads, memory)
 
     @property
     def rule(self) -> Rule:
         """The rule, without a grid suffix."""
         return Rule._of(self._simulation.rule)
+
+    @property
+    def chance_seed(self) -> int | None:
+        """The seed that a rule with chance draws from."""
+        return self._simulation.notes.chance_seed
 
     @property
     def generation(self) -> int:

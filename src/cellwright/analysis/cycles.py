@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from cellwright.analysis.history import History
 from cellwright.analysis.repeats import Likeness
 from cellwright.base.box import Point
+from cellwright.base.errors import CellwrightError
 from cellwright.cells.content import Content
 from cellwright.engines.simulation import Simulation
 
@@ -46,6 +47,8 @@ class CycleSearch:
     def __init__(
         self, simulation: Simulation, limit: int, progress: Progress | None = None
     ) -> None:
+        if simulation.rule.has_chance:
+            raise CellwrightError(f"{simulation.rule} has chance, so a repeat would prove no cycle")
         self.history = History(simulation)
         self._simulation, self._limit, self._progress = simulation, limit, progress
         self._likeness = Likeness(simulation.rule, simulation.grid)

@@ -1,12 +1,13 @@
 """Everything that a file, a Pattern or a paused world holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cellwright.base.box import Box, Point
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.base.pickles import Stored
 from cellwright.cells.base import Cells
+from cellwright.cells.soup import checked_seed
 from cellwright.rules.families.totalistic import LIFE
 from cellwright.rules.transition import Transition
 
@@ -19,6 +20,7 @@ class Notes(Stored):
     author: str = ""
     comments: tuple[str, ...] = ()
     seed: int | None = None  # of the soup that the cells started from
+    chance_seed: int | None = None  # for a rule with chance
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,16 @@ class Content(Stored):
                 "none was given"
             )
         return LIFE
+
+    def with_chance_seed(self, seed: int | None = None) -> "Content":
+        """That seed; or its own, or its soup's, or a random one. Only chance needs any."""
+        notes = self.notes
+        if seed is None and (
+            notes.chance_seed is not None or not self.rule_or_default().has_chance
+        ):
+            return self
+        found = checked_seed(notes.seed if seed is None else seed)
+        return replace(self, notes=replace(notes, chance_seed=found))
 
     def check_rule(self, rule: Transition) -> None:
         """Raise unless `rule` can describe these cells."""

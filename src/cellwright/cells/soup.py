@@ -21,22 +21,23 @@ from numpy.typing import NDArray
 from cellwright.base.box import Box, Lattice
 from cellwright.base.errors import CellwrightError, whole_number
 from cellwright.cells.base import Cells, States
+from cellwright.rules.chance import MIX_ROUNDS as MIX_ROUNDS
+from cellwright.rules.chance import mix as mix
 
 Words = NDArray[np.uint32]
 
-# MurmurHash3's finaliser: each round is `value ^= value >> shift; value *= factor`.
-MIX_ROUNDS = ((16, 0x85EBCA6B), (13, 0xC2B2AE35), (16, 1))
 SEEDS = 2**32
 # Hashes are made this many at a time, to stay in the cache.
 HASHES_AT_ONCE = 2**16
 MOST_SCANNED = 2**24
 
 
-def mix(values: Words) -> Words:
-    for shift, factor in MIX_ROUNDS:
-        values = values ^ (values >> np.uint32(shift))
-        values *= np.uint32(factor)
-    return values
+def checked_seed(seed: Any) -> int:
+    """A user's. None means a random one."""
+    seed = secrets.randbelow(SEEDS) if seed is None else whole_number(seed, "the seed", 0)
+    if seed >= SEEDS:
+        raise CellwrightError(f"the seed must be below 2^32 ({SEEDS}), not {seed}")
+    return int(seed)
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,7 @@ class Soup(Cells):
         """A soup from a user's values. No seed means a random one."""
         if not isinstance(density, int | float | np.number) or not 0 <= density <= 1:
             raise CellwrightError(f"the density must be a number from 0 to 1, not {density!r}")
-        seed = secrets.randbelow(SEEDS) if seed is None else whole_number(seed, "the seed", 0)
-        if seed >= SEEDS:
-            raise CellwrightError(f"the seed must be below 2^32 ({SEEDS}), not {seed}")
+        seed = checked_seed(seed)
         if max(box.stop) > 2**32:
             raise CellwrightError("a soup is at most 2^32 cells a side")
         return cls(box, float(density), seed)
@@ -67,7 +66,7 @@ class Soup(Cells):
         """`mix(mix(seed) + n)` for x, y and z."""
         seeds = mix(np.full(3, self.seed, np.uint32))
         seeds += np.arange(1, 4, dtype=np.uint32)
-        return mix(seeds)
+        return np.asarray(mix(seeds))
 
     def keys(self, box: Box, step: int = 1) -> list[Words]:
         """The keys of the box's x, y and z coordinates."""

@@ -25,6 +25,9 @@ from cellwright.formats import npz
 from cellwright.outputs import saving
 from cellwright.outputs.saving import locks, temporaries
 from cellwright.outputs.saving.atomic import FileHeld
+from cellwright.rules import rule_file_text
+from cellwright.rules.families.margolus import Margolus
+from cellwright.rules.families.model import Model
 from cellwright.rules.families.table import Table
 from cellwright.scene import Scene, values
 
@@ -151,7 +154,10 @@ def _mark_of(start: Content) -> str:
     """A digest of the rule, grid, generation and cells. Stored marks rely on it never changing."""
     rule, grid, cells = start.rule_or_default(), start.grid, start.cells
     facts = [str(rule), grid.shape, grid.boundary, grid.seam_axis, grid.shift, start.generation]
+    facts += [rule.shift] if isinstance(rule, Margolus) and any(rule.shift) else []
     digest = hashlib.sha256(rule.branches if isinstance(rule, Table) else b"")
+    if isinstance(rule, Model):
+        facts += [rule_file_text(rule), start.notes.chance_seed]
     if isinstance(soup := cells.source if isinstance(cells, Moved) else cells, Soup):
         facts += [cells.box.start, soup.box.start, soup.box.shape, soup.threshold, soup.seed]
     elif (bounds := cells.bounds()) is not None:

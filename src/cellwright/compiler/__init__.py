@@ -6,6 +6,7 @@ from cellwright.compiler.circuits.adjustable import Adjustable
 from cellwright.compiler.circuits.circuit import Circuit
 from cellwright.compiler.circuits.isotropic import AdjustableIsotropic
 from cellwright.compiler.families import FAMILIES, has_circuit, method_of, refusal, require_kernel
+from cellwright.rules.families.formulated import Formulated
 from cellwright.rules.families.lookup import Lookup
 from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.transition import Transition
@@ -25,7 +26,8 @@ def as_data(rule: Totalistic | Lookup) -> RuleAsData:
 
 def template(rule: Transition) -> Transition:
     """What to compile, and cache, in order to run a rule."""
-    return rule.template if isinstance(rule, RuleAsData) else rule.compiled_as
+    form = rule.compiled_as
+    return form.template if isinstance(form, RuleAsData | Formulated) else form
 
 
 def words(rule: Transition) -> tuple[int, ...]:

@@ -41,7 +41,12 @@ def check_name(name: object) -> None:
 def start(content: Content, name: str, limits: Limits) -> Engine:
     """An engine that holds the content's cells."""
     rule, grid = content.rule_or_default(), content.grid
-    setting = rule, grid, limits, Anchor(content.generation, grid.box.start, content.notes.seed)
+    setting = (
+        rule,
+        grid,
+        limits,
+        Anchor(content.generation, grid.box.start, content.notes.chance_seed),
+    )
     name, _, inner = name.partition(":")
     engine: Engine
     if name == "mpi":

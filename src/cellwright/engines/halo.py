@@ -1,4 +1,6 @@
-"""The cells just outside a 2D grid. Every grid is a way of filling them; no kernel knows which."""
+"""The cells just outside a grid. Every grid is a way of filling them; no kernel knows which."""
+
+import math
 
 import numpy as np
 
@@ -10,21 +12,20 @@ BACKGROUND_PLACE = (-1, 0)
 BYTES_PER_PLACE = 80  # while the tables are made
 
 
-def places(grid: Grid, reach: int) -> tuple[Indices, Indices]:
-    """The y and x of every cell outside the grid and within `reach` of it."""
-    height, width = grid.shape
-    memory.require(
-        BYTES_PER_PLACE * 2 * reach * (height + width + 2 * reach), f"the edge of {grid}"
-    )
-    rows, columns = (np.r_[-reach:0, side : side + reach] for side in grid.shape)
-    above_and_below = np.meshgrid(rows, np.arange(-reach, width + reach), indexing="ij")
-    beside = np.meshgrid(np.arange(height), columns, indexing="ij")
-    y, x = (np.append(a, b) for a, b in zip(above_and_below, beside, strict=True))
-    return y, x
+def places(grid: Grid, reach: int) -> tuple[Indices, ...]:
+    """The coordinates of every cell outside the grid and within `reach` of it."""
+    count = math.prod(side + 2 * reach for side in grid.shape) - grid.box.volume
+    memory.require(BYTES_PER_PLACE * count, f"the edge of {grid}")
+    parts = []
+    for axis, side in enumerate(grid.shape):  # the two slabs beyond each, less the earlier ones
+        later = (np.arange(-reach, it + reach) for it in grid.shape[axis + 1 :])
+        spans = *map(np.arange, grid.shape[:axis]), np.r_[-reach:0, side : side + reach], *later
+        parts.append(np.meshgrid(*spans, indexing="ij"))
+    return tuple(np.concatenate(it, axis=None) for it in zip(*parts, strict=True))
 
 
-def sources(grid: Grid, y: Indices, x: Indices) -> tuple[Indices, Indices]:
+def sources(grid: Grid, *places: Indices) -> tuple[Indices, ...]:
     """Where each of those cells gets its state from."""
     if grid.walled:
-        return np.full_like(y, BACKGROUND_PLACE[0]), np.full_like(x, BACKGROUND_PLACE[1])
-    return grid.joined(y, x)
+        return tuple(map(np.full_like, places, BACKGROUND_PLACE))
+    return tuple(map(np.mod, places, grid.shape)) if grid.plain else grid.joined(*places)

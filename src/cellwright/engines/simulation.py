@@ -13,7 +13,7 @@ from cellwright.base.box import Box, Point
 from cellwright.base.errors import OutOfRoom, in_context, whole_number
 from cellwright.base.interrupts import Uninterrupted
 from cellwright.cells.base import Cells
-from cellwright.cells.content import Content
+from cellwright.cells.content import Content, Notes
 from cellwright.cells.packed import Packed
 from cellwright.engines import pasting
 from cellwright.engines.base import Counts, Engine, Limits, Outlook
@@ -44,6 +44,7 @@ class Simulation:
         memory: int | None = None,
     ) -> None:
         engines.check_name(engine)
+        start = start.with_chance_seed()
         if engine.startswith("mpi"):  # a script's ranks may each have drawn their own cells
             start = ranks.leaders(start)
         self.requested_engine = engine
@@ -60,6 +61,10 @@ class Simulation:
     @property
     def generation(self) -> int:
         return (self._engine or self._content).generation
+
+    @property
+    def notes(self) -> Notes:
+        return self._content.notes
 
     @property
     def cells(self) -> Cells:
@@ -89,7 +94,7 @@ class Simulation:
     def restore(self, content: Content) -> None:
         """Become `content`: cells, rule, grid and generation. A refusal changes nothing."""
         content.rule_or_default().check_grid(content.grid)
-        engine = self._start(content)
+        engine = self._start(content := content.with_chance_seed())
         with Uninterrupted():
             self.rule, self.grid = content.rule_or_default(), content.grid
             self._engine, self._content = engine, replace(content, cells=engine, rule=self.rule)

@@ -18,7 +18,7 @@ from cellwright.rules.parsing import is_notation, without_files
 from cellwright.rules.transition import Transition
 
 RULE_SECTION = re.compile(r"^[ \t]*@RULE\b[ \t]*(\S*)", re.IGNORECASE | re.MULTILINE)
-DEFINITION = re.compile(r"^[ \t]*@(TABLE|TREE)\b", re.IGNORECASE | re.MULTILINE)
+DEFINITION = re.compile(r"^[ \t]*@(TABLE|TREE|MODEL)\b", re.IGNORECASE | re.MULTILINE)
 MOST_SUFFIX_DIGITS = 30  # in a side of the grid that a rule names
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.base.errors import CellwrightError, near_names
-from cellwright.rules.families.table import Table
 from cellwright.rules.transition import Transition
 
 Colors = NDArray[np.uint8]  # a row of red, green and blue for each
@@ -31,12 +30,7 @@ class Palette:
     chosen: bool = True  # a view's default is not, and gives way to a rule table's colours
 
     def suited_to(self, rule: Transition | None) -> "Palette":
-        if (
-            self.chosen
-            or rule is None
-            or rule.decays
-            or not (rule.colors or isinstance(rule, Table))
-        ):
+        if self.chosen or rule is None or rule.decays or not (rule.colors or rule.needs_file):
             return self
         colors = [self.background, self.alive if rule.states == 2 else "ffffff"]
         colors += [_distinct_color(number) for number in range(rule.states - 2)]

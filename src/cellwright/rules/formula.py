@@ -6,7 +6,7 @@ engine, and the compiler turns it into vector code and shaders.
 
 import functools
 import operator
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -14,7 +14,7 @@ from cellwright.base.box import Point
 
 # True or false; a number that wraps round at 256; or one that does at 2^32.
 Kind = Literal["flag", "byte", "wide"]
-GENERATION = 2  # for `is_odd`, after the axes y and x
+GENERATION = -1  # for `is_odd`, in place of an axis
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,19 +69,30 @@ class Formula:
         return self if self.kind == "byte" else Formula("convert", "byte", (self,))
 
     def entry_in(self, table: Iterable[int]) -> "Formula":
-        """This byte must be less than the table's length."""
+        """This must be less than the table's length."""
         entries = tuple(map(int, table))
         if len(set(entries)) == 1:
             return constant(entries[0])
-        return Formula("lookup", "byte", (self,), entries)
+        return Formula("lookup", "byte" if max(entries) < 256 else "wide", (self,), entries)
+
+    def setting(self, count: int) -> "Formula":
+        """The one with this number, of the rule's `settings`, of which there are so many."""
+        return Formula("setting", "wide", (self,), count)
 
     def among(self, values: Container[int], limit: int) -> "Formula":
         """This byte must be less than the limit."""
         return ~self.entry_in(value in values for value in range(limit)).equals(0)
 
-    def matches(self, widths: Sequence[int]) -> "Formula":
-        """How many cells are in this state, within so far to each side in each nearby row."""
-        return Formula("matches", "wide", (self,), tuple(widths))
+    def matches(self, offsets: Iterable[Point], table: Iterable[int] | None = None) -> "Formula":
+        """How many cells at some offsets are in this state, or have this entry in a table."""
+        stretches: list[tuple[Point, int]] = []  # along x: a first offset, and a length
+        for *row, x in sorted(offsets):
+            if stretches and stretches[-1][0] == (*row, x - stretches[-1][1]):
+                stretches[-1] = stretches[-1][0], stretches[-1][1] + 1
+            else:
+                stretches.append(((*row, x), 1))
+        entries = None if table is None else tuple(map(int, table))
+        return Formula("matches", "wide", (self,), (tuple(stretches), entries))
 
 
 def _formula(value: Formula | int, kind: Kind) -> Formula:
@@ -89,17 +100,22 @@ def _formula(value: Formula | int, kind: Kind) -> Formula:
 
 
 def constant(value: int) -> Formula:
-    return _formula(value, "byte")
+    return _formula(value, "byte" if value < 256 else "wide")
 
 
 def cell(offset: Point = (0, 0)) -> Formula:
-    """The state at (dy, dx)."""
+    """The state at an offset."""
     return Formula("cell", "byte", (), offset)
 
 
 def is_odd(which: int) -> Formula:
-    """Of the cell's y or x, or of the GENERATION."""
+    """Of the cell's coordinate along an axis, or of the GENERATION."""
     return Formula("is_odd", "flag", (), which)
+
+
+def draw(number: int) -> Formula:
+    """One of the cell's random numbers for this generation: see chance.py."""
+    return Formula("draw", "wide", (), number)
 
 
 def total(terms: Iterable[Formula]) -> Formula:

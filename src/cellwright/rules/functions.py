@@ -40,13 +40,7 @@ def tabulated(function: Function, states: int, neighborhood: str, name: str | No
         raise CellwrightError(
             f"the neighborhood is moore, von-neumann or hexagonal, not {neighborhood!r}"
         )
-    if name is not None and (
-        not (isinstance(name, str) and NAME.fullmatch(name)) or is_notation(name)
-    ):
-        raise CellwrightError(
-            "a rule's name is a letter and then letters, digits, - or _, and does not spell "
-            f"another rule, unlike {name!r}"
-        )
+    name = checked_name(name)
     offsets = levels.in_order(around.offsets)
     if states ** len(offsets) > MOST_CALLS:
         most = next(n for n in itertools.count(1) if (n + 1) ** len(offsets) > MOST_CALLS)
@@ -54,9 +48,9 @@ def tabulated(function: Function, states: int, neighborhood: str, name: str | No
             f"a function's table has at most {MOST_CALLS:,} entries, which allows {most} states "
             f"with the {neighborhood} neighborhood, not {states}"
         )
-    before = _random_states(function)
+    before = random_states(function)
     table = [_next_state(function, cells, states) for cells in _every(offsets, states)]
-    if _random_states(function) != before:
+    if random_states(function) != before:
         warnings.warn(
             "the function draws random numbers, but it is called only once for each arrangement "
             "of cells, so the result is one fixed rule in which nothing is left to chance",
@@ -70,7 +64,18 @@ def tabulated(function: Function, states: int, neighborhood: str, name: str | No
     return replace(tree, name=name or _default_name(function, tree.branches))
 
 
-def _random_states(function: Function) -> bytes:
+def checked_name(name: str | None) -> str | None:
+    if name is not None and (
+        not (isinstance(name, str) and NAME.fullmatch(name)) or is_notation(name)
+    ):
+        raise CellwrightError(
+            "a rule's name is a letter and then letters, digits, - or _, and does not spell "
+            f"another rule, unlike {name!r}"
+        )
+    return name
+
+
+def random_states(function: Callable[..., Any]) -> bytes:
     """The states of the global generators, and of any that the function names."""
     named: list[object] = []
     with suppress(TypeError, ValueError):  # not written in Python, or a variable is not yet set

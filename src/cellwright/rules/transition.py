@@ -70,6 +70,11 @@ class Transition(Stored, ABC):
         return 1
 
     @property
+    def has_chance(self) -> bool:
+        """Whether the next state also depends on the world's seed."""
+        return False
+
+    @property
     def colors(self) -> tuple[Color | None, ...]:
         """By state, where the rule has its own."""
         return ()
@@ -95,6 +100,11 @@ class Transition(Stored, ABC):
     @property
     def adds_rows(self) -> bool:
         """Whether this is a Wolfram rule, which draws each generation below the one before."""
+        return False
+
+    @property
+    def needs_file(self) -> bool:
+        """Whether its text is only a name, so that a rule file must travel with its cells."""
         return False
 
     def check_grid(self, grid: Grid) -> None:

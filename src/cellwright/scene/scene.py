@@ -11,13 +11,14 @@ from cellwright import formats
 from cellwright.base.box import Box, Point, size_text
 from cellwright.base.errors import CellwrightError, path_text
 from cellwright.base.grid import Grid
+from cellwright.cells import hashsoups
 from cellwright.cells.content import Content, Notes
 from cellwright.cells.placement import place
 from cellwright.cells.soup import Soup
+from cellwright.formats import apgcode
 from cellwright.outputs import saving
 from cellwright.render.look import Look
 from cellwright.rules import Rule, parse_rule, rule_folders
-from cellwright.rules.families.table import Table
 from cellwright.rules.files.folders import Folders
 from cellwright.rules.rule import FILE_AND_SUFFIX
 from cellwright.rules.transition import Transition
@@ -35,7 +36,7 @@ MOST_INLINE_CELLS = 100_000
 class Scene:
     """`None` is an option that was left out. Sizes are in NumPy's axis order.
 
-    The start is the file `source`, else the RLE text `cells`, else a soup.
+    The start is the file `source`, else the RLE text or apgcode `cells`, else a soup.
     """
 
     description: str = ""
@@ -140,6 +141,10 @@ class Scene:
                 )
         if self.source is not None:
             return formats.read(self.source, rule, folders)
+        if self.cells and apgcode.resembles(self.cells):
+            return apgcode.content_of(self.cells, None if rule is None else rule._transition)
+        if self.cells and hashsoups.SOURCE.fullmatch(self.cells):
+            return hashsoups.content_of(self.cells)
         with sources.named_in_errors("cells"):
             return formats.read_text(self.cells or "", rule, folders)
 
@@ -192,7 +197,7 @@ class Scene:
         )
         rule = start.rule_or_default()
         # A table travels with the cells, where its name alone would not find it.
-        scene = replace(self, **world, rule=None if isinstance(rule, Table) else str(rule))
+        scene = replace(self, **world, rule=None if rule.needs_file else str(rule))
         if start.cells.population() <= MOST_INLINE_CELLS:
             with suppress(CellwrightError):  # RLE cannot hold every world
                 return replace(scene, cells=saving.rle_text(start))

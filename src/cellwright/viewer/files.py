@@ -10,7 +10,6 @@ from cellwright.base.errors import CellwrightError
 from cellwright.cells.mixed_soup import recipe_of
 from cellwright.outputs import saving
 from cellwright.render import pictures, stills
-from cellwright.rules.families.table import Table
 from cellwright.scene import Scene
 from cellwright.viewer.session import Session
 from cellwright.viewer.viewpoint import Viewpoint
@@ -74,7 +73,7 @@ def save(path: Path, session: Session, viewpoint: Viewpoint) -> None:
 def _save_scene(path: Path, session: Session, viewpoint: Viewpoint) -> None:
     start, scene = session.start(), Scene(look=viewpoint.look())
     soup, grid = recipe_of(start.cells), start.grid
-    if soup and grid.bounded and grid.plain and not isinstance(start.rule, Table):
+    if soup and grid.bounded and grid.plain and not start.rule_or_default().needs_file:
         recipe = replace(
             scene,
             rule=str(start.rule),

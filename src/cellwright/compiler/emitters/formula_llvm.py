@@ -1,11 +1,12 @@
 """A formula as LLVM instructions, on a vector of cells that lie side by side, a byte each."""
 
 import operator
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from llvmlite import ir
 
+from cellwright.base.box import Point
 from cellwright.compiler.native.code import BIT, BYTE, WORD, Value
 from cellwright.compiler.native.targets import Target
 from cellwright.rules.formula import GENERATION, Step
@@ -17,6 +18,7 @@ SHUFFLES = {
     "AVX2": "x86.avx2.pshuf.b",
     "NEON": "aarch64.neon.tbl1.v16i8",
 }
+PERMUTES = {"AVX-512": "x86.avx512.permvar.si.512", "AVX2": "x86.avx2.permd"}
 MOST_UNROLLED = 81  # cells of a neighbourhood
 
 
@@ -24,9 +26,17 @@ class Place(NamedTuple):
     """Where a vector of cells is. Its first cell has an even x."""
 
     address: Value
-    pitch: Value | int
-    y: Value
+    pitches: Sequence[Value | int]  # of the axes before x
+    row: Sequence[Value]  # the coordinates along those
     generation: Value
+    settings: Value | None = None  # their address
+    draw: Callable[[int], Value] | None = None
+
+    def at(self, offset: Point) -> Value:
+        address: Value = self.address + offset[-1]
+        for pitch, by in zip(self.pitches, offset, strict=False):
+            address += pitch * by
+        return address
 
 
 def lanes_of(target: Target) -> int:
@@ -43,17 +53,23 @@ def emit(steps: Sequence[Step], target: Target, place: Place) -> Value:
         )
         match step.operation:
             case "cell":
-                found = (place.address + place.pitch * step.data[0] + step.data[1]).load(kind)
+                found = place.at(step.data).load(kind)
             case "constant":
                 found = code.value(step.data, kind)
-            case "is_odd" if step.data == 1:
+            case "is_odd" if step.data == len(place.row):
                 found = Value(code, ir.Constant(kind, [0, 1] * (lanes // 2)))
             case "is_odd":
-                found = (
-                    (place.generation if step.data == GENERATION else place.y)
-                    .narrowed(BIT)
-                    .spread(lanes)
-                )
+                number = place.generation if step.data == GENERATION else place.row[step.data]
+                found = number.narrowed(BIT).spread(lanes)
+            case "draw":
+                assert place.draw is not None
+                found = place.draw(step.data)
+            case "setting":
+                assert place.settings is not None
+                found = _fetched(operands[0], place.settings, step.data, target)
+            case "lookup" if step.kind == "wide" or steps[step.operands[0]].kind == "wide":
+                found = _fetched(operands[0], code.words(step.data), len(step.data), target)
+                found = found if step.kind == "wide" else found.narrowed(kind)
             case "choose":
                 found = operands[0].choose(*operands[1:])
             case "convert":
@@ -66,7 +82,7 @@ def emit(steps: Sequence[Step], target: Target, place: Place) -> Value:
             case "lookup":
                 found = _looked_up(operands[0], step.data, target)
             case "matches":
-                found = _matches(operands[0], step.data, place)
+                found = _matches(operands[0], step.data, place, target)
             case name:
                 found = getattr(operator, name)(*operands)
         values.append(found)
@@ -88,23 +104,45 @@ def _looked_up(index: Value, table: Sequence[int], target: Target) -> Value:
     return found
 
 
-def _matches(state: Value, widths: Sequence[int], place: Place) -> Value:
-    code, kind = state.code, state.type
+def _fetched(index: Value, table: Value, length: int, target: Target) -> Value:
+    """Words from a table in memory, which may be read up to a whole vector."""
+    code, lanes, words = index.code, index.type.count, target.vector_bits // 32
+    wide, part = (ir.VectorType(WORD, it) for it in (lanes, words))
+    if length == 1:
+        return table.load(WORD).spread(lanes)
+    index = index if index.type == wide else index.widened(wide)
+    if target.name in PERMUTES and length <= words:
+        parts = (index.shuffled(range(first, first + words)) for first in range(0, lanes, words))
+        a, b, c, d = (
+            code.intrinsic(PERMUTES[target.name], part, table.load(part), it) for it in parts
+        )
+        return a.joined(b).joined(c.joined(d))
+    (room := code.scratch(4 * lanes)).store(index)
+    with code.loop(room, room + 4 * lanes, 4) as entry:
+        # Beyond a row's end lie spare cells, which may be anything.
+        entry.store(table.entry(entry.load(WORD).widened().at_most(length - 1), WORD))
+    return room.load(wide)
+
+
+def _matches(state: Value, data: Any, place: Place, target: Target) -> Value:
+    (stretches, table), code, kind = data, state.code, state.type
     wide = ir.VectorType(WORD, kind.count)
-    rows = [
-        (place.address + place.pitch * y, width)
-        for y, width in enumerate(widths, -(len(widths) // 2))
-    ]
-    if sum(2 * width + 1 for width in widths) <= MOST_UNROLLED:
+
+    def counted(count: Value, address: Value) -> Value:
+        cells = address.load(kind)
+        cells = cells if table is None else _looked_up(cells, table, target)
+        return cells.equals(state).choose(count + 1, count)
+
+    if sum(length for _, length in stretches) <= MOST_UNROLLED:
         count = code.value(0, kind)
-        for row, width in rows:
-            for x in range(-width, width + 1):
-                count = (row + x).load(kind).equals(state).choose(count + 1, count)
+        for first, length in stretches:
+            for x in range(length):
+                count = counted(count, place.at(first) + x)
         return count.widened(wide)
     total, in_row = code.value(0, wide), code.variable(0, kind)
-    for row, width in rows:
+    for first, length in stretches:
         in_row.set(code.value(0, kind))
-        with code.loop(row - width, row + width + 1) as address:
-            in_row.set(address.load(kind).equals(state).choose(in_row.get() + 1, in_row.get()))
+        with code.loop(start := place.at(first), start + length) as address:
+            in_row.set(counted(in_row.get(), address))
         total += in_row.get().widened(wide)
     return total

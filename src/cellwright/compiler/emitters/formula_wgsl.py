@@ -1,6 +1,6 @@
 """A formula as WGSL statements, for one cell.
 
-They call `state_at` and `matches` (see shaders/formula.wgsl), and read `odd`: whether the
+They call `state_at`, `matches` and `draw` (see shaders/formula.wgsl), and read `odd`: whether the
 cell's y, its x and the generation are.
 """
 
@@ -23,7 +23,7 @@ def statements(steps: Sequence[Step]) -> tuple[list[str], list[int]]:
             case "constant":
                 text = f"{step.data}u"
             case "is_odd":
-                text = f"odd[{step.data}]"
+                text = f"odd[{step.data % 3}]"
             case "choose":
                 text = f"select({names[2]}, {names[1]}, {names[0]})"
             case "convert":
@@ -34,8 +34,14 @@ def statements(steps: Sequence[Step]) -> tuple[list[str], list[int]]:
                 text = f"tables[{len(tables)}u + {names[0]}]"
                 tables += step.data
             case "matches":
-                text = f"matches(here, {names[0]}, {len(tables)}u, {len(step.data) // 2})"
-                tables += step.data
+                stretches, table = step.data
+                lookup, tables = (len(tables), [*tables, *table]) if table else (0, tables)
+                text = f"matches(here, {names[0]}, {lookup}u, {len(tables)}u, {len(stretches)}u)"
+                tables += [it % 2**32 for first, length in stretches for it in (*first, length)]
+            case "setting":
+                text = f"settings[{names[0]}]"
+            case "draw":
+                text = f"draw({step.data}u, place)"
             case name if step.kind == "flag":
                 text = f" {FLAGS[name]} ".join(names)
             case name:

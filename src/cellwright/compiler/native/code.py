@@ -158,6 +158,13 @@ class Code:
     def variable(self, first: Operand, kind: ir.Type = LONG) -> Variable:
         return Variable(self.value(first, kind))
 
+    def words(self, values: Sequence[int]) -> Value:
+        """The address of a constant array of 32-bit numbers, with a vector's room after it."""
+        module, padded = self.function.module, [*values, *[0] * 16]
+        array = ir.GlobalVariable(module, ir.ArrayType(WORD, len(padded)), module.get_unique_name())
+        array.initializer, array.linkage = ir.Constant(array.value_type, padded), "private"
+        return Value(self, self.builder.ptrtoint(array, LONG))
+
     def scratch(self, size: int) -> Value:
         """The address of so many bytes on the stack, which start a cache line."""
         with self.builder.goto_entry_block():

@@ -15,6 +15,7 @@ from cellwright.engines import halo
 from cellwright.engines.gpu.commands import Buffer, Command, Copy, Dispatch, storage, uniform
 from cellwright.engines.gpu.layout import ChunkLayout
 from cellwright.engines.gpu.sources import source
+from cellwright.rules import chance
 from cellwright.rules.families.formulated import Formulated
 from cellwright.rules.families.ranged import Ranged
 from cellwright.rules.families.table import Table
@@ -59,8 +60,19 @@ class SpreadPasses:
             self._step = list(self._ranged_step(rule))
         elif isinstance(rule, Formulated):
             lines, tables = formula_wgsl.statements(rule.steps)
-            self._code, self._step = self._source("formula", lines=lines), []
-            self._buffers[5] = storage(np.array(tables))
+            self._code, self._step = (
+                self._source("formula", lines=lines, keys=chance.KEYS, stride=chance.STRIDE),
+                [],
+            )
+            clock = [it >> by for it in (anchor.generation, anchor.seed or 0) for by in (0, 32)]
+            for binding, words in (
+                (5, tables),
+                (6, [*rule.settings, 0]),
+                (7, [*clock, *anchor.origin]),
+            ):
+                self._buffers[binding] = storage(np.array([it % 2**32 for it in words]))
+            if rule.has_chance:
+                self._step = [self._dispatch("tick", (7,), {}, 1)]
         else:
             assert isinstance(rule, Table)
             self._code = self._source("tree", offsets=rule.offsets)
@@ -83,7 +95,7 @@ class SpreadPasses:
         if isinstance(self._rule, Formulated):
             generation = {8: uniform([(self._anchor.generation + side) % 2] * 4)}
             before.append(
-                self._dispatch("apply_formula", (0, 2, 3, 5), generation, grid.box.volume)
+                self._dispatch("apply_formula", (0, 2, 3, 5, 6, 7), generation, grid.box.volume)
             )
         words = own.chunk.rows * own.planes * own.chunk.cell_words
         return [

@@ -1,11 +1,16 @@
 """Cyclic rules: a cell moves on to the next state when enough of its neighbours are in that."""
 
-import colorsys
+import itertools
 from dataclasses import dataclass
+
+import numpy as np
 
 from cellwright.rules.families.formulated import Formulated
 from cellwright.rules.formula import Formula, cell
 from cellwright.rules.transition import Color
+
+# Warm on the way up to the lightest, and cool on the way down.
+COLOR_LOOP = "0b0b1e 5b2a86 e8505b ffe3a0 3fc1b0 1f4e9c 0b0b1e"
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,10 @@ class Cyclic(Formulated):
     def formula(self) -> Formula:
         state, rows = cell(), range(-self.range, self.range + 1)
         following = state.equals(self.states - 1).choose(0, state + 1)
-        count = following.matches([self.range - abs(y) * self.diamond for y in rows])
+        offsets = itertools.product(rows, rows)
+        count = following.matches(
+            it for it in offsets if not self.diamond or sum(map(abs, it)) <= self.range
+        )
         waits = count.below(self.threshold)
         return (waits & state.equals(0) if self.excitable else waits).choose(state, following)
 
@@ -37,10 +45,11 @@ class Cyclic(Formulated):
 
     @property
     def colors(self) -> tuple[Color | None, ...]:
-        """Round the colour wheel, and darker towards state 0, which is the background."""
-        shares = (state / self.states for state in range(1, self.states))
-        tints = (colorsys.hls_to_rgb(0.7 - it, 0.7 - 0.9 * abs(it - 0.5), 0.7) for it in shares)
-        return None, *((int(255 * r), int(255 * g), int(255 * b)) for r, g, b in tints)
+        """State 0 is the background. A wave fades out of it and back, so no state is a seam."""
+        stops = np.frombuffer(bytes.fromhex(COLOR_LOOP), np.uint8).reshape(-1, 3)
+        places = np.arange(1, self.states) * (len(stops) - 1) / self.states
+        channels = (np.interp(places, np.arange(len(stops)), it).round() for it in stops.T)
+        return None, *((int(r), int(g), int(b)) for r, g, b in zip(*channels, strict=True))
 
     def __str__(self) -> str:
         shape = "NN" if self.diamond else "NM"

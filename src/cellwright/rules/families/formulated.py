@@ -9,6 +9,7 @@ import numpy as np
 
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
+from cellwright.rules import chance
 from cellwright.rules.formula import GENERATION, Formula, Step, steps_of
 from cellwright.rules.surroundings import States, Surroundings
 from cellwright.rules.transition import Transition
@@ -21,6 +22,16 @@ class Formulated(Transition):
     def formula(self) -> Formula: ...
 
     @property
+    def settings(self) -> tuple[int, ...]:
+        """Numbers of 32 bits that its kernel reads as data."""
+        return ()
+
+    @property
+    def template(self) -> "Formulated":
+        """One rule to stand for all that share a kernel."""
+        return self
+
+    @property
     def steps(self) -> list[Step]:
         return _steps(self)
 
@@ -28,7 +39,7 @@ class Formulated(Transition):
         steps, values = self.steps, dict[int, Any]()
         last_use = {operand: at for at, step in enumerate(steps) for operand in step.operands}
         for at, step in enumerate(steps):
-            found = _evaluated(step, [values[it] for it in step.operands], around)
+            found = _evaluated(step, [values[it] for it in step.operands], around, self.settings)
             values = {number: it for number, it in values.items() if last_use[number] > at}
             values[at] = np.asarray(found, TYPES[step.kind])
         return np.array(np.broadcast_to(values[at], around.cells.shape))
@@ -55,7 +66,9 @@ def _steps(rule: Formulated) -> list[Step]:
     return steps_of(rule.formula())
 
 
-def _evaluated(step: Step, operands: list[Any], around: Surroundings) -> Any:
+def _evaluated(
+    step: Step, operands: list[Any], around: Surroundings, settings: tuple[int, ...]
+) -> Any:
     match step.operation:
         case "cell":
             return around.at(step.data)
@@ -72,12 +85,29 @@ def _evaluated(step: Step, operands: list[Any], around: Surroundings) -> Any:
         case "convert":
             return operands[0]
         case "lookup":
-            return np.array(step.data, np.uint8).take(operands[0])
+            return np.array(step.data, TYPES[step.kind]).take(operands[0])
         case "matches":
-            count, rows = np.zeros(around.cells.shape, np.uint32), len(step.data) // 2
-            for y, width in enumerate(step.data, -rows):
-                for x in range(-width, width + 1):
-                    count += around.at((y, x)) == operands[0]
+            (stretches, table), count = step.data, np.zeros(around.cells.shape, np.uint32)
+            seen = around if table is None else around.valued(table)
+            for (*row, first), length in stretches:
+                for x in range(first, first + length):
+                    count += seen.at((*row, x)) == operands[0]
             return count
+        case "setting":
+            return np.array(settings, np.uint32).take(operands[0])
+        case "draw":
+            return _draws(step.data, around)
         case name:
             return getattr(operator, name)(*operands)
+
+
+def _draws(number: int, around: Surroundings) -> Any:
+    anchor, shape = around.anchor, around.cells.shape
+    (high_seed, seed), (high, low) = (
+        divmod(it % 2**64, 2**32) for it in (anchor.seed or 0, anchor.generation)
+    )
+    places: Any = zip(np.indices(shape, np.uint32, sparse=True), anchor.origin, strict=True)
+    *rows, x = (at + np.uint32(start % 2**32) for at, start in places)
+    keys = chance.first_keys(np.array([seed], np.uint32))
+    keys = chance.folded(keys, high_seed, low, high, number, *[0] * (2 - len(rows)), *rows)
+    return chance.drawn(x * np.uint32(chance.STRIDE), keys)

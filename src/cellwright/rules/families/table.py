@@ -30,6 +30,8 @@ class Table(Transition):
     branches: bytes = field(repr=False)  # little-endian 32-bit numbers, `states` for each node
     colors: tuple[Color | None, ...] = field(default=(), compare=False)  # by state, where given
     tiling: Tiling = SQUARES
+    # Its @TABLE, if no tree of Golly's could hold it. The offsets then repeat: see files/passes.py.
+    rows: str = field(default="", compare=False, repr=False)
 
     def next_states(self, around: Surroundings) -> States:
         node = np.full(around.cells.shape, len(self.nodes) - 1)
@@ -71,6 +73,10 @@ class Table(Transition):
         for _ in self.offsets:
             node = int(self.nodes[node, state])
         return node
+
+    @property
+    def needs_file(self) -> bool:
+        return True
 
     def __str__(self) -> str:
         return self.name

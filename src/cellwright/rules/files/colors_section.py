@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TypeVar
 
+from cellwright.rules.families.model import Model
 from cellwright.rules.families.table import Color, Table
 from cellwright.rules.files.sections import Section
 
 NUMBERS = re.compile(r"[0-9]{1,9}(?:[\s,]+[0-9]{1,9}){3,5}")
 
+Colored = TypeVar("Colored", bound=Table | Model)
 
-def colored(table: Table, section: Section) -> Table:
+
+def colored(table: Colored, section: Section) -> Colored:
     """As in Golly, a line that makes no sense is skipped: colours never stop a rule running."""
     colors: list[Color | None] = list(table.colors) or [None] * table.states
     for _, line in section.statements():
@@ -26,7 +30,7 @@ def colored(table: Table, section: Section) -> Table:
     return replace(table, colors=tuple(colors)) if any(colors) else table
 
 
-def lines(table: Table) -> Iterator[str]:
+def lines(table: Table | Model) -> Iterator[str]:
     for state, color in enumerate(table.colors):
         if color is not None:
             yield " ".join(map(str, (state, *color)))

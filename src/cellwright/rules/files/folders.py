@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from cellwright.base.errors import CellwrightError
-from cellwright.rules.families.table import Table
 from cellwright.rules.files import rule_files
 from cellwright.rules.files.rule_files import RuleFile
+from cellwright.rules.transition import Transition
 
 Folders = tuple[Path, ...]
 EXTENSION = ".rule"
@@ -34,7 +34,7 @@ def files_in(folder: Path) -> list[Path]:
         return []  # a pattern can be readable in a folder that cannot be listed
 
 
-def find(name: str, folders: Folders) -> Table | None:
+def find(name: str, folders: Folders) -> Transition | None:
     """The first file of that name, in any letter case, that has a table or a tree."""
     # Golly writes slashes as underscores. Only listed files are opened, so no name leads outside.
     stem = re.sub(r"[/\\]", "_", name)

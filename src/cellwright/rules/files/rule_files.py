@@ -2,16 +2,29 @@
 
 import functools
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cellwright.base.errors import CellwrightError
+from cellwright.rules.families.model import Model
 from cellwright.rules.families.table import Table
-from cellwright.rules.files import colors_section, sections, table_section, tree_section
+from cellwright.rules.files import (
+    colors_section,
+    model_section,
+    sections,
+    table_section,
+    tree_section,
+)
 from cellwright.rules.files.sections import Section
+from cellwright.rules.transition import Transition
 
 # Room for the largest tree.
 MOST_CHARACTERS = 2**27
-READERS = {"TABLE": table_section.read, "TREE": tree_section.read}
+READERS: dict[str, Callable[[Section, str], Table | Model]] = {
+    "TABLE": table_section.read,
+    "TREE": tree_section.read,
+    "MODEL": model_section.read,
+}
 # What can stand after `rule =` in a pattern file.
 NAME = re.compile(r"[^\s:]{1,200}")
 
@@ -19,7 +32,8 @@ NAME = re.compile(r"[^\s:]{1,200}")
 @dataclass(frozen=True)
 class RuleFile:
     name: str
-    table: Table | None  # None if the file only adds colours or icons to a rule defined elsewhere
+    # None if the file only adds colours or icons to a rule defined elsewhere.
+    table: Table | Model | None
     colors: Section
 
 
@@ -50,9 +64,13 @@ def read(text: str, default_name: str | None = None, first_line: int = 1) -> Rul
     return RuleFile(name, None, colors)
 
 
-def rule_file_text(table: Table) -> str:
-    """A .rule file that Golly reads, and that `read_rule_file` turns back into an equal table."""
-    lines = [f"@RULE {table.name}", "", "@TREE", "", *tree_section.lines(table)]
+def rule_file_text(table: Transition) -> str:
+    """What `read_rule_file` turns back into an equal rule. Golly reads a table's too."""
+    assert isinstance(table, Table | Model)
+    if isinstance(table, Model):
+        lines = [f"@RULE {table.name}", "", "@MODEL", "", *model_section.lines(table)]
+    else:
+        lines = [f"@RULE {table.name}", "", "@TREE", "", *tree_section.lines(table)]
     if table.colors:
         lines += ["", "@COLORS", "", *colors_section.lines(table)]
     return "\n".join(lines) + "\n"

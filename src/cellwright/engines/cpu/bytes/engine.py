@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 
+from cellwright import compiler
 from cellwright.base import memory
 from cellwright.base.anchor import Anchor
 from cellwright.base.box import Box, Lattice
@@ -36,24 +37,24 @@ def _kernel(rule: Transition, target: targets.Target) -> Kernel:
 class ByteEngine(CompiledEngine):
     def __init__(self, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> None:
         super().__init__(rule, grid, limits, anchor)
-        (height, width), reach, target = grid.shape, rule.reach, targets.host_target()
+        (*sides, width), reach, target = grid.shape, rule.reach, targets.host_target()
         # A band reads 2 × reach rows before its first result, so it should be at least that tall.
-        worthwhile = self.box.volume // CELLS_WORTH_A_THREAD, height // (2 * reach)
+        worthwhile = self.box.volume // CELLS_WORTH_A_THREAD, sides[0] // (2 * reach)
         self._bands = max(1, min(limits.threads, *worthwhile))
         form = for_crowds(rule) if target.name in SHUFFLES else rule.compiled_as
         method = KERNELS[method_of(form)]
-        scratch_bytes = method.scratch_bytes(form, width)
-        margin = reach + 1
-        shape = 2, height + 2 * reach, width + 2 * margin + SPARE_BYTES & -memory.CACHE_LINE
-        memory.require(2 * shape[1] * shape[2] + self._bands * scratch_bytes, str(grid))
+        scratch_bytes, margin = method.scratch_bytes(form, width), reach + 1
+        pitch = width + 2 * margin + SPARE_BYTES & -memory.CACHE_LINE
+        shape = 2, *(side + 2 * reach for side in sides), pitch
+        memory.require(math.prod(shape) + self._bands * scratch_bytes, str(grid))
         padded = memory.aligned_zeros(math.prod(shape), at=margin).reshape(shape)
-        self._cells = padded[:, reach : reach + height, margin : margin + width]
+        inside = Box((*[reach] * len(sides), margin), grid.shape).within(Box.at_origin(shape[1:]))
+        self._cells = padded[:, *inside]
         pairs = np.zeros((0, 2), np.int64)
         if not grid.walled:
             places = halo.places(grid, reach)
-            pairs = np.stack(
-                [y * shape[2] + x for y, x in (places, halo.sources(grid, *places))], 1
-            )
+            ends = places, halo.sources(grid, *places)
+            pairs = np.stack([np.stack(it, axis=1) @ padded.strides[1:] for it in ends], axis=1)
         for buffer in (0, 1):
             if grid.boundary == "background" and rule.background(anchor.generation + buffer):
                 padded[buffer], self._cells[buffer] = 1, 0
@@ -61,20 +62,28 @@ class ByteEngine(CompiledEngine):
         table = method.table(form)
         scratch = memory.aligned_zeros(self._bands * scratch_bytes)
         self._tables = pairs, table, scratch
+        z, y, x = (it % 2**32 for it in (0, *anchor.origin)[-3:])
         geometry = Geometry(
             cells=self._cells.ctypes.data,
             buffer_stride=padded.strides[0],
-            pitch=shape[2],
+            pitch=padded.strides[1],
             width=width,
             pairs=pairs.ctypes.data,
             pair_count=len(pairs),
             table=table.ctypes.data,
             scratch=scratch.ctypes.data,
             scratch_stride=scratch_bytes,
-            phase=anchor.generation % 2,
+            height=math.prod(sides[1:]),
+            row_pitch=pitch,
+            seed=anchor.seed or 0,
+            z=z,
+            y=y,
+            x=x,
+            first_generation=anchor.generation % 2**64,
+            second_generation=0,
         )
         self._use(
-            _kernel(form, target),
+            _kernel(compiler.template(form), target),
             geometry,
             most_atomic=CELLS_WORTH_A_THREAD // self.box.volume,
         )

@@ -187,7 +187,7 @@ class _StepEmitter:
             aged = 0 if self.rule.states == 2 else gone.choose(0, old + 1, states)
             return lives.choose(1, aged, states)
 
-        self.rows.store(y, self.lanes, states_at)
+        self.rows.store(y * geometry.pitch, self.lanes, states_at)
 
     def _within(self, total: Value, spans: Spans) -> Value:
         tests = (~self.code.value(high - low, self.sums).below(total - low) for low, high in spans)

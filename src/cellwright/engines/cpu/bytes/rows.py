@@ -26,7 +26,15 @@ class Geometry(NamedTuple, Generic[Entry]):
     table: Entry  # the rule's own data
     scratch: Entry
     scratch_stride: Entry  # from one band's to the next
-    phase: Entry  # whether the first buffer holds odd generations
+    height: Entry  # in 3D, `pitch` leads to the next slab, which has so many rows
+    row_pitch: Entry
+    seed: Entry
+    z: Entry  # the world's coordinates of the first cell
+    y: Entry
+    x: Entry
+    # The generation in each buffer, modulo 2^64. A step notes that of its target.
+    first_generation: Entry
+    second_generation: Entry
 
 
 class Rows(NamedTuple):
@@ -39,7 +47,7 @@ class Rows(NamedTuple):
     first: Value
     stop: Value
     band: Value
-    generation: Value  # of the source, modulo 2
+    generation: Value  # of the source
 
     @classmethod
     def function(cls, module: ir.Module, name: str) -> "Rows":
@@ -49,7 +57,11 @@ class Rows(NamedTuple):
         source, target = (
             geometry.cells + geometry.buffer_stride * it for it in (buffer, buffer ^ 1)
         )
-        return cls(code, geometry, source, target, first, stop, band, buffer ^ geometry.phase)
+        generations = address + 8 * Geometry._fields.index("first_generation")
+        generation = generations.entry(buffer)
+        if name == "step":
+            (generations + 8 * (buffer ^ 1)).store(generation + 1)
+        return cls(code, geometry, source, target, first, stop, band, generation)
 
     def inside(self, x: Value, lanes: int) -> Value:
         """Which of the cells from x on are within the grid's width."""
@@ -57,9 +69,9 @@ class Rows(NamedTuple):
         before: Value = Value(self.code, ir.Constant(left.type, list(range(lanes)))) < left
         return before
 
-    def store(self, y: Value, lanes: int, states_at: Callable[[Value], Value]) -> None:
+    def store(self, offset: Value, lanes: int, states_at: Callable[[Value], Value]) -> None:
         """Write a row's new states, so many at a time, and leave the halo as it was."""
-        row, width = self.target + y * self.geometry.pitch, self.geometry.width
+        row, width = self.target + offset, self.geometry.width
         halo = (row + width).load(ir.VectorType(BYTE, lanes))
         with self.code.loop(0, width, lanes) as x:
             (row + x).store(states_at(x))
@@ -77,8 +89,14 @@ def module_with(emit_step: Callable[[Rows], None]) -> ir.Module:
 def _count(module: ir.Module) -> Code:
     code, geometry, source, *_ = rows = Rows.function(module, "count")
     total = code.variable(0)
-    with code.loop(rows.first, rows.stop) as y, code.loop(0, geometry.width, COUNTING_LANES) as x:
-        states = (source + y * geometry.pitch + x).load(ir.VectorType(BYTE, COUNTING_LANES))
+    with (
+        code.loop(rows.first, rows.stop) as line,
+        code.loop(0, geometry.height) as y,
+        code.loop(0, geometry.width, COUNTING_LANES) as x,
+    ):
+        states = (source + line * geometry.pitch + y * geometry.row_pitch + x).load(
+            ir.VectorType(BYTE, COUNTING_LANES)
+        )
         occupied = (states.differs(0) & rows.inside(x, COUNTING_LANES)).viewed(WORD)
         total.set(total.get() + code.intrinsic("ctpop.*", WORD, occupied).widened(LONG))
     code.finish(total.get())

@@ -30,7 +30,11 @@ def emit_step(rule: Table, target: Target, rows: Rows) -> None:
     code, geometry = rows.code, rows.geometry
     with code.loop(rows.first, rows.stop) as y:
         cells = rows.source + y * geometry.pitch
-        rows.store(y, LANES, lambda x: next_states(rule, geometry.table, cells + x, geometry.pitch))
+        rows.store(
+            y * geometry.pitch,
+            LANES,
+            lambda x: next_states(rule, geometry.table, cells + x, geometry.pitch),
+        )
 
 
 def next_states(rule: Table, table: Value, cells: Value, pitch: Value | int) -> Value:

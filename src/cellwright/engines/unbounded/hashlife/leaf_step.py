@@ -130,7 +130,7 @@ def _emit_formula(code: Code, rule: Formulated, target: Target) -> None:
     _join_leaves(leaves, square)
     starts, unused = range(0, size, formula_llvm.lanes_of(target)), code.value(0)
     with code.loop(0, generations):
-        places = [formula_llvm.Place(square + it, pitch, unused, unused) for it in starts]
+        places = [formula_llvm.Place(square + it, [pitch], [unused], unused) for it in starts]
         parts = [formula_llvm.emit(rule.steps, target, place) for place in places]
         for place, states in zip(places, parts, strict=True):
             place.address.store(states)

@@ -30,7 +30,7 @@ class Stepper:
 
     def __init__(self, rule: Transition, grid: Grid, threads: int, leaps: bool = False) -> None:
         """With `leaps`, a step is several generations where there is a kernel for that."""
-        form: Any = compiler.template(rule)
+        form: Any = rule.compiled_as
         format, method = tile_format(rule), compiler.method_of(rule)
         assert method is not None
         hint_bytes = self._scratch_bytes = 0
