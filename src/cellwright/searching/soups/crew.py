@@ -84,9 +84,9 @@ class Crew(ExitStack):
             self._running[submit(_get_ready, self._rule, self._soups.shape)] = submit, None
 
     def _own_tally(self, sifter: Sifter, batch: range) -> Tally:
-        began = time.perf_counter()
+        began = time.thread_time()  # a busy machine is no reason for small, wasteful batches
         tally = sifter.tally(self._soups.cells(batch.start, len(batch)), batch.start)
-        self._timed_seconds += time.perf_counter() - began
+        self._timed_seconds += time.thread_time() - began
         self._timed_soups += len(batch)
         return tally
 

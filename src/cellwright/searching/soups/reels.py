@@ -51,7 +51,7 @@ def of_object(code: str, rule: Transition) -> Reel | None:
     start, period = place(apgcode.content_of(code, rule), Rule._of(rule)), kind_of(code).period
     frames, shift = [_frame_of(start)], (0,) * rule.ndim
     if period > 1:
-        simulation, cells = Simulation(start, threads=1), 0
+        simulation, cells = Simulation(start, "tiles", threads=1), 0
         while len(frames) < period and (cells := cells + len(frames[-1].states)) < MOST_CELLS:
             simulation.advance(1)
             frames.append(_frame_of(simulation.view()))
