@@ -19,16 +19,19 @@ CALLS = {
     "Pattern": "(array, rule=None, *, position=None)",
     "Rule": "(rule, *, rule_dir=None)",
     "World": "(source, rule=None, *, shape=None, boundary=None, engine='auto', threads=None, "
-    "memory=None)",
+    "memory=None, seed=None)",
     "census": "(source, generations=10000)",
     "identify": "(source, generations=10000)",
     "load": "(source, *, rule_dir=None)",
     "parse": "(text)",
+    "rule": "(function=None, *, states=2, neighborhood='moore', radius=1, ndim=2, name=None)",
     "search": "(folder=None, *, dimensions=None, count=None, rules=None, around=None, states=None, "
     "neighborhood=None, with_birth=None, without_birth=None, with_survival=None, "
     "without_survival=None, shape=None, generations=None, seed=None, threads=None, gallery=20, "
     "progress=True)",
     "soup": "(shape, density=0.5, seed=None)",
+    "soup_census": "(rule='B3/S23', soups=None, *, symmetry='C1', seed=None, shape=None, "
+    "density=None, folder=None, threads=None, progress=True)",
 }
 CELLS = "boundary generation population position rule shape"
 FILES = ["save(path, **picture_options)", "to_numpy(box=None)"]
@@ -41,7 +44,7 @@ MEMBERS = {
         "to_numpy()",
     ],
     "World": [
-        *f"{CELLS} engine".split(),
+        *f"{CELLS} engine chance_seed".split(),
         *FILES,
         "paste(pattern_or_array, at=None, *, mode='or')",
         "populations(generations, by_state=False)",
@@ -52,7 +55,7 @@ MEMBERS = {
         "step(generations=1)",
     ],
     "Pattern": [
-        *f"{CELLS} seed".split(),
+        *f"{CELLS} seed chance_seed".split(),
         *FILES,
         "flip(axis=None)",
         "rotate(k=1, axes=(0, 1))",
@@ -64,8 +67,21 @@ MEMBERS = {
         "states",
     ],
     "CellwrightError": [],
-    "identity": ["apgcode", "displacement", "kind", "name", "period", "settles_at", "speed"],
+    "identity": [
+        "apgcode",
+        "displacement",
+        "kind",
+        "live",
+        "name",
+        "period",
+        "settles_at",
+        "speed",
+    ],
     "census": ["names"],
+    "haul": [
+        *("rule", "symmetry", "seed", "soups", "names", "samples", "soup(number)"),
+        *("unsettled", "unsettled_soups", "lifespans"),
+    ],
     "finding": [
         *("rule", "kind", "score", "ships", "start"),
         *("growth", "longevity", "structure", "activity", "motion"),
@@ -84,11 +100,13 @@ FLAGS = {
     "search": "-o --output --dimensions --count --rules --around --states --neighborhood "
     "--with-birth --without-birth --with-survival --without-survival --size -g --generations "
     "--seed --threads --gallery",
+    "census": "--rule --rule-dir --soups --symmetry --seed --soup-size --density --threads -o "
+    "--output --json",
     "presets": "NAME",
     "doctor": "",
 }
 RUN_KEYS = "rule generation population origin extent size boundary suffix engine seconds seed"
-IDENTIFY_KEYS = "kind period displacement settles_at speed apgcode name rule seed"
+IDENTIFY_KEYS = "kind period displacement settles_at speed apgcode name live rule seed"
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +122,7 @@ def objects():
         "CellwrightError": cw.CellwrightError(),
         "identity": cw.identify(glider),
         "census": cw.census(glider),
+        "haul": cw.soup_census(soups=2, seed="a", threads=1, progress=False),
         "finding": finding,
         "ship": finding.ships[0],
     }
@@ -175,7 +194,8 @@ def test_a_command_has_its_flags_and_its_docs(name):
     command = commands.commands[name]
     assert sorted(flags_of(command)) == sorted(FLAGS[name].split())
     assert command.help and all(it.help for it in command.params if isinstance(it, click.Option))
-    assert set(flags_of(command)) <= words_in("command-line.md") | words_in("search.md")
+    pages = ("command-line.md", "search.md", "census.md")
+    assert set(flags_of(command)) <= set().union(*map(words_in, pages))
 
 
 @pytest.mark.parametrize(
