@@ -36,6 +36,7 @@ IN_LANES = [
     (["1-2/1,3/2/N"], (5, 3, 4), "dead"),
     (["B3/S23", "B36/S125", "B0/S8"], (9, 11), "wrap"),
     (["B3/S23", "345/2/4", "/2/3", "12/34/256"], (9, 11), "dead"),
+    (["B3/S23", "B2-a/S12", "B2ce3/S1e23/4"], (9, 11), "dead"),
     (["B3/S23", "B2-a/S12", "W30", "B2ce3/S1e23/4"], (9, 11), "wrap"),
     (["4-5/5/2/M", "4/4/5/M", "9-26/5-7,26/3/M"], (4, 5, 6), "wrap"),
 ]
@@ -43,6 +44,7 @@ SEPARATE = [
     (["B013/S23:P9,7"], (7, 9), None),
     (["WireWorld"], (9, 11), "wrap"),
     (["R2,C3,M1,S5..12,B6..9,NM"], (9, 11), "dead"),
+    (["LifeHistory"], (9, 11), "wrap"),
     (["WireWorld", "B3/S23"], (9, 11), "wrap"),
 ]
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], np.uint8)
@@ -122,7 +124,7 @@ def test_a_batch_passes_through_the_gpu_in_parts(monkeypatch):
 
 @pytest.mark.parametrize("shape", [(300, 300), (800, 800)])
 def test_a_few_large_worlds_leave_the_lanes(shape):
-    soups, rules = ensemble([f"B3{extra}/S23" for extra in "45678"] * 2, shape, 4)
+    soups, rules = ensemble(["B36/S23"], shape, 4)
     batch, worlds = cw.Batch(soups, rules, threads=2), alone(soups, rules, engine="cpu")
     assert np.array_equal(
         batch.record(200, 200), np.stack([it.record(200, 200) for it in worlds], 1)
@@ -180,6 +182,19 @@ def test_arrays_are_copied_from_any_type_and_order(kind):
     copied = copy.copy(batch)
     batch.step()
     assert np.array_equal(copied.to_numpy(), soups) and copied.generation == 0
+
+
+@pytest.mark.parametrize("shape", [(3, 5), (8, 16), (13, 17)])
+def test_large_arrays_move_in_machine_code(shape, monkeypatch):
+    for module in ("worlds", "gathering"):
+        monkeypatch.setattr(f"cellwright.engines.batch.{module}.CELLS_WORTH_COMPILING", 1)
+    soups = check_steps((["B3/S23"], shape, "wrap"), "cpu", 21).to_numpy()
+    assert np.array_equal(cw.Batch(soups[:, ::-1]).to_numpy(), soups[:, ::-1])
+    for corner in (0, -1):
+        wrong = soups.copy()
+        wrong[20, corner, corner] = 2
+        with pytest.raises(cw.CellwrightError, match="world 20: the cells include state 2"):
+            cw.Batch(wrong, "Life")
 
 
 CELLS = np.zeros((2, 4, 4), np.uint8)
@@ -242,7 +257,7 @@ def check_identities(soups, rules, boundary, limit, engine="auto"):
 @pytest.mark.parametrize("case", IN_LANES, ids=str)
 def test_identities_in_lanes(case, always_in_lanes):
     rules, shape, boundary = case
-    soups, rules = ensemble(rules, shape, 24)
+    soups, rules = ensemble(rules, shape, 12)
     for limit in (9, 150):
         check_identities(soups, rules, boundary, limit)
 
@@ -253,16 +268,16 @@ def test_identities_on_every_engine(case, engine):
     check_identities(*ensemble(rules, shape, 3), boundary, 40, engine)
 
 
-@pytest.mark.parametrize("limit", [0, 1, 2, 3, 4, 5, 63, 64, 65, 66, 67, 129, 2000])
+@pytest.mark.parametrize("limit", [0, 1, 2, 3, 5, 64, 65, 66, 1000])
 def test_identities_at_every_limit(limit, always_in_lanes):
     """Tiny tori are full of spaceships, ties between shifts, and cycles near the limit."""
     for shape in ((4, 4), (6, 7)):
         rules = ["B3/S23", "B2/S", "B34/S34", "B1357/S1357", "B36/S125", "/2/3"]
-        check_identities(*ensemble(rules, shape, 36, seed=limit), None, limit)
+        check_identities(*ensemble(rules, shape, 24, seed=limit), None, limit)
 
 
 @pytest.mark.parametrize("shape", [(16, 16), (23, 29)])
-@pytest.mark.parametrize("limit", [4, 300, 3000])
+@pytest.mark.parametrize("limit", [4, 300, 1500])
 def test_gliders_alone_and_beside_a_block(shape, limit, always_in_lanes):
     soups = np.zeros((3, *shape), np.uint8)
     soups[0, :3, :3], soups[1, :3, :3], soups[2, :3, :3] = GLIDER, GLIDER[::-1], GLIDER

@@ -1,5 +1,6 @@
 """The cycle of each world in a batch: from the lanes where it can be, and else one by one."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -49,27 +50,29 @@ class BatchSearch:
             dead = found.empty & ~revives[part.choices]
             shown_at = found.settles_at + found.period * ~dead
             known = (found.period > 0) & (shown_at <= min(self._limit, 2**62))
-            shifts = zip(*found.displacement.T.tolist(), strict=True)
+            # Most worlds share a displacement. Fewer new objects mean fewer garbage collections.
+            shifts = [(0,) * worlds.grid.ndim] * len(part)
+            for index in np.flatnonzero(found.displacement.any(axis=1)).tolist():
+                shifts[index] = tuple(found.displacement[index].tolist())
             columns = found.settles_at.tolist(), found.period.tolist(), shifts, dead.tolist()
-            outlines: list[Outline | Cycle | None] = list(zip(*columns, strict=True))
+            outlines, done = zip(*columns, strict=True), 0
             for index in np.flatnonzero(~known).tolist():
-                outlines[index] = (
-                    self._alone(span.start + index) if found.undecided[index] else None
-                )
+                yield from itertools.islice(outlines, index - done)
+                yield self._alone(span.start + index) if found.undecided[index] else None
+                _, done = next(outlines), index + 1
             yield from outlines
 
-    def cycle(self, index: int, outline: Outline) -> Cycle | None:
+    def cycle(self, index: int, settles_at: int, period: int, shift: Point) -> Cycle | None:
         """With the sample that a search of that world alone would have stopped at.
 
         Which generation that is matters: objects on a torus may part differently in each phase.
         """
-        settles_at, period, *_ = outline
         checkpoint = next(it for it in _checkpoints(self._limit) if it >= settles_at)
         if period > math.isqrt(checkpoint):  # it may take another checkpoint to show
             return self._alone(index)
         simulation = self._simulation(index)
         simulation.advance(checkpoint)
-        return Cycle(*outline, simulation.snapshot())
+        return Cycle(settles_at, period, shift, False, simulation.snapshot())
 
     def _alone(self, index: int) -> Cycle | None:
         return CycleSearch(self._simulation(index), self._limit).run()

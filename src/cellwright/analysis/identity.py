@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, overload
 
-from cellwright.analysis.batches import BatchSearch, Outline
+from cellwright.analysis.batches import BatchSearch
 from cellwright.analysis.codes import code_of_cycle
 from cellwright.analysis.cycles import DEFAULT_GENERATIONS, Cycle, CycleSearch, Progress
 from cellwright.analysis.history import sibling
@@ -31,9 +31,10 @@ class _Deferred:
     def __get__(self, identity: "Identity | None", owner: type) -> Any:
         if identity is None:
             return None
-        search, index, outline = identity._origin
-        vars(identity).update(vars(identity_of(search.cycle(index, outline))))
-        return vars(identity)[self._name]
+        known = vars(identity)
+        outline = known["settles_at"], known["period"], known["displacement"]
+        known.update(vars(identity_of(identity._search.cycle(identity._index, *outline))))
+        return known[self._name]
 
 
 def _deferred() -> Any:
@@ -41,10 +42,11 @@ def _deferred() -> Any:
 
 
 class _WithOrigin:
-    """Where in a batch an identity came from. A slot keeps that out of `vars`."""
+    """Where in a batch an identity came from. Slots keep that out of `vars`."""
 
-    __slots__ = ("_origin",)
-    _origin: tuple[BatchSearch, int, Outline]
+    __slots__ = ("_index", "_search")
+    _search: BatchSearch
+    _index: int
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def identity_of_run(
 
 def _identities(search: BatchSearch) -> list[Identity]:
     """An apgcode takes a hundred times as long as a lifetime, so it waits until it is read."""
-    identities, unknown = [], identity_of(None)
+    identities, unknown, put = [], identity_of(None), object.__setattr__
     for index, found in enumerate(search.outlines()):
         if not isinstance(found, tuple):
             identities.append(unknown if found is None else identity_of(found))
@@ -120,10 +122,12 @@ def _identities(search: BatchSearch) -> list[Identity]:
             identities.append(Identity("dies", settles_at=settles_at))
             continue
         identities.append(identity := object.__new__(Identity))
-        known = vars(identity)
-        known["kind"], known["period"] = _kind_of(period, displacement), period
-        known["displacement"], known["settles_at"] = displacement, settles_at
-        object.__setattr__(identity, "_origin", (search, index, found))
+        put(identity, "kind", _kind_of(period, displacement))
+        put(identity, "period", period)
+        put(identity, "displacement", displacement)
+        put(identity, "settles_at", settles_at)
+        put(identity, "_search", search)
+        put(identity, "_index", index)
     return identities
 
 

@@ -29,6 +29,8 @@ Flags = NDArray[np.bool_]
 
 # A round lasts this share of the time so far. Longer ones run more worlds that have finished.
 LEAST_ROUND, ROUND_SHARE = 64, 1 / 4
+# Looking for long periods slows a round, and the early rounds have the most worlds.
+SHORT_WINDOW, LEAST_WATCHED_ROUND = 16, 128
 MOST_ROUND_SECONDS = 0.5
 ROUNDS_KEPT = 3
 # How many populations in a row must repeat before cells are compared.
@@ -41,7 +43,7 @@ ALONE_SECONDS = 0.01, 2e-6, 5e-11
 
 class Round(NamedTuple):
     generation: int
-    length: int
+    window: int  # the longest period that it would have seen
     worlds: Numbers  # those that were still running, in rising order
     words: Words
 
@@ -58,36 +60,47 @@ class Lifetimes:
         self._start, self._limit = with_settings(worlds, design), limit
         self.period, self.settles_at = np.zeros((2, count), np.int64)
         self.displacement = np.zeros((count, worlds.grid.ndim), np.int64)
-        self.undecided = np.zeros(count, np.bool_)
-        self._cycling = np.zeros_like(self._start)  # some generation of each cycle
+        self.undecided, self.empty = np.zeros((2, count), np.bool_)
+        self._cycling: list[tuple[Numbers, Words]] = []  # worlds, at some generation of their cycle
         # A cycle starts from `settles_at` to `_latest`. These are the words at `settles_at`.
-        self._latest, self._early = np.zeros(count, np.int64), np.zeros_like(self._start)
+        self._latest, self._early = (
+            np.zeros(count, np.int64),
+            np.zeros(self._start.shape, np.uint64),
+        )
         self._rounds: deque[Round] = deque(maxlen=ROUNDS_KEPT)
 
         self._look_further(*self._run_rounds())
-        self.empty = (self.period > 0) & ~self._cycling[: self._height].any(axis=0)
-        self._shorten_periods()
+        if self._cycling:
+            found, words = (np.concatenate(it, axis=-1) for it in zip(*self._cycling, strict=True))
+            self.empty[found] = np.bitwise_or.reduce(words[: self._height]) == 0
+            self._shorten_periods(found, words)
         self._find_starts()
 
     def _run_rounds(self) -> tuple[Numbers, Words]:
         """Returns the worlds that are still running at the limit."""
-        running, words, generation = np.arange(len(self.period)), self._start, 0
+        running, generation = np.arange(len(self.period)), 0
+        words = self._lanes.filled(self._start, running)
         longest = int(MOST_ROUND_SECONDS * LEAST_ROUND / self._lanes.seconds(1, LEAST_ROUND))
         while len(running) and generation < self._limit:
-            length = max(LEAST_ROUND, min(int(generation * ROUND_SHARE), longest))
+            length = min(int(generation * ROUND_SHARE), max(longest, LEAST_WATCHED_ROUND))
+            length = max(LEAST_ROUND, length)
             length = min(length, self._limit - generation)
             if self._given_up(running, generation + length):
                 return running[:0], words[:, :0]
-            later, calm, back = self._lanes.watch(words, length)
+            window = length if length >= LEAST_WATCHED_ROUND else min(length, SHORT_WINDOW)
+            later, calm, back = self._lanes.watch(words, length, window)
+            calm, back = calm[: len(running)], back[: len(running)]
             settled, returned = np.flatnonzero(calm), np.flatnonzero((back > 0) & (calm == 0))
             found = running[settled]
-            self.period[found], self._cycling[:, found] = 2, later.take(settled, axis=1)
+            self.period[found] = 2
+            self._cycling.append((found, later.take(settled, axis=1)))
             self.settles_at[found] = self._latest[found] = generation + calm[settled] - 2
             self._found(running[returned], words[:, returned], back[returned], generation)
-            self._rounds.append(Round(generation, length, running, words))
+            self._rounds.append(Round(generation, window, running, words))
             going = np.flatnonzero(calm + back == 0)
-            running, words, generation = running[going], later.take(going, 1), generation + length
-        return running, words
+            running, words = running[going], self._lanes.filled(later, going)
+            generation += length
+        return running, words[:, : len(running)]
 
     def _given_up(self, running: Numbers, generation: int) -> bool:
         start, each, each_bit = ALONE_SECONDS
@@ -98,11 +111,12 @@ class Lifetimes:
 
     def _found(self, worlds: Numbers, words: Words, periods: Numbers, generation: int) -> None:
         """Note worlds that are in a cycle at this generation, and may have been for long."""
-        self.period[worlds], self._cycling[:, worlds] = periods, words
+        self.period[worlds] = periods
+        self._cycling.append((worlds, words))
         self._latest[worlds], self._early[:, worlds] = generation, self._start[:, worlds]
         exact = ~self.displacement[worlds].any(axis=1)  # no round would have seen the others
         for earlier in self._rounds:
-            missed = worlds[exact & (periods <= earlier.length)]
+            missed = worlds[exact & (periods <= earlier.window)]
             self.settles_at[missed] = earlier.generation
             self._early[:, missed] = earlier.words[:, np.searchsorted(earlier.worlds, missed)]
 
@@ -157,21 +171,25 @@ class Lifetimes:
         height = self._height
         return shifts_between(before[:height], after[:height], self._grid, self._threads)
 
-    def _shorten_periods(self) -> None:
+    def _shorten_periods(self, found: Numbers, cycling: Words) -> None:
         """The periods that a shift takes to come right round divide the product of the sides."""
         sides = self._grid.shape if slides(self._grid) else ()
         for prime in _primes_of(2 * math.prod(sides)):  # a period of 1 may have been noted as 2
-            worlds = np.flatnonzero(self.period)
-            while len(worlds := worlds[self.period[worlds] % prime == 0]):
-                words, shorter = self._cycling.take(worlds, axis=1), self.period[worlds] // prime
-                alike, shifts = self._shifts(words, self._advanced(words, shorter))
-                worlds = worlds[alike]
+            worlds, words = found, cycling
+            while len(due := np.flatnonzero(self.period[worlds] % prime == 0)):
+                worlds, words = worlds[due], words.take(due, axis=1)
+                later = self._advanced(words, shorter := self.period[worlds] // prime)
+                if prime == 2 and sides and not self.displacement[worlds].any():
+                    # The shift would swap the two, and so also the few cells in which they differ.
+                    kept = np.flatnonzero(self._shifts(words & ~later, later & ~words)[0])
+                    words, later = words.take(kept, axis=1), later.take(kept, axis=1)
+                    worlds, shorter = worlds[kept], shorter[kept]
+                alike, shifts = self._shifts(words, later)
+                worlds, words = worlds[alike], words[:, alike]
                 self.period[worlds], self.displacement[worlds] = shorter[alike], shifts[alike]
 
     def _advanced(self, words: Words, generations: Numbers) -> Words:
         """Each world by its own number of generations, a binary digit at a time."""
-        if generations.min() == generations.max():
-            return self._lanes.advance(words, int(generations[0]))
         words = words.copy()
         for digit in range(int(generations.max()).bit_length()):
             if len(due := np.flatnonzero(generations >> digit & 1)):

@@ -11,17 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cellwright import compiler
-from cellwright.compiler.circuits.adjustable import Adjustable
 from cellwright.compiler.circuits.circuit import Circuit, Setting
+from cellwright.compiler.circuits.isotropic import WORD_BITS, WORDS
 from cellwright.compiler.circuits.network import CHOOSE, Builder, Network
 from cellwright.engines.batch.worlds import Words, Worlds
 from cellwright.rules.families.lookup import ARRANGEMENTS, CENTRE, WEIGHTS, Lookup
 from cellwright.rules.families.totalistic import Totalistic
-from cellwright.rules.neighborhoods import MOORE
 from cellwright.rules.transition import Transition
-
-# An arrangement's fate is a bit of this word. The words before it are those of `Adjustable`.
-FATES = 3
 
 
 class Design(NamedTuple):
@@ -29,6 +25,14 @@ class Design(NamedTuple):
 
     rule: Transition  # the only one, or a template
     by_arrangement: bool = False  # whether the settings list each arrangement's fate
+
+    @property
+    def gates(self) -> int:
+        """Roughly. Asking the circuit would compile a rule that may never run in lanes."""
+        if isinstance(self.rule, Lookup):
+            shared = isinstance(self.rule, compiler.RuleAsData)
+            return ARRANGEMENTS if self.by_arrangement else 130 if shared else 30
+        return 10 * (self.rule.ndim - 1) ** 2
 
     def circuit(self, fan_in: int) -> Circuit:
         if self.by_arrangement:
@@ -38,41 +42,53 @@ class Design(NamedTuple):
 
 def design_for(worlds: Worlds) -> Design | None:
     """None unless one circuit can run them all."""
-    rules = [rule.compiled_as for rule in worlds.rules]
-    if worlds.grid.boundary == "background":  # what lies beyond it depends on rule and generation
+    forms = [rule.compiled_as for rule in worlds.rules]
+    # Other families keep other planes, or depend on a cell's place or on the generation.
+    rules = [rule for rule in forms if isinstance(rule, Totalistic | Lookup)]
+    if len(rules) < len(forms) or worlds.grid.boundary == "background":
         return None
     if len(rules) == 1:
-        return Design(compiler.template(rules[0])) if compiler.has_circuit(rules[0]) else None
-    if not all(isinstance(rule, Totalistic | Lookup) for rule in rules):
-        return None
+        return Design(compiler.template(rules[0]))
+    largest = max(rules, key=lambda rule: rule.states)
     around = {rule.neighborhood if isinstance(rule, Totalistic) else None for rule in rules}
-    only = around.pop() if len(around) == 1 else None
-    states = max(rule.states for rule in rules)
-    return Design(Adjustable(only or MOORE, frozenset(), frozenset(), states).template, not only)
+    if len(around) == 1 and None not in around:
+        return Design(compiler.as_data(largest).template)
+    template = compiler.as_data(_as_lookup(largest)).template
+    return Design(template, not all(_is_isotropic(_as_lookup(rule)) for rule in rules))
 
 
 def with_settings(worlds: Worlds, design: Design) -> Words:
     """The worlds' words, and below them a bit for each of the circuit's settings."""
-    circuit = design.circuit(2) if isinstance(design.rule, Adjustable) else None
-    if circuit is None:
+    if not isinstance(design.rule, compiler.RuleAsData):
         return worlds.words
+    circuit = design.circuit(2)
     settings = [*circuit.deciding, *circuit.decaying]
-    size = ARRANGEMENTS // 8
-    numbers = (_words_of(rule.compiled_as, design.by_arrangement) for rule in worlds.rules)
-    data = b"".join(word.to_bytes(size, "little") for words in numbers for word in words)
-    table = np.frombuffer(data, np.uint8).reshape(len(worlds.rules), -1)
+    table = np.array([_words_of(rule.compiled_as, design) for rule in worlds.rules], np.uint32)
     bits = np.zeros((len(table), len(settings) + -len(settings) % 64), np.uint8)
     for column, (word, bit) in zip(bits.T, settings, strict=False):
-        column[:] = table[:, word * size + bit // 8] >> bit % 8 & 1
+        column[:] = table[:, word] >> bit & 1
     words = np.packbits(bits, axis=1, bitorder="little").view(np.uint64).T
     return np.concatenate([worlds.words, words[:, worlds.choices]])
 
 
-def _words_of(rule: Transition, by_arrangement: bool) -> tuple[int, ...]:
-    if isinstance(rule, Lookup):
-        return 0, 0, rule.states - 2, rule.fates
-    assert isinstance(rule, Totalistic)
-    return *Adjustable.of(rule).words, _fates_of(rule) if by_arrangement else 0
+def _words_of(rule: Transition, design: Design) -> tuple[int, ...]:
+    assert isinstance(rule, Totalistic | Lookup)
+    if isinstance(design.rule, Totalistic):
+        return compiler.as_data(rule).words
+    lookup = _as_lookup(rule)
+    starts = range(0, ARRANGEMENTS * design.by_arrangement, WORD_BITS)
+    return *compiler.as_data(lookup).words, *((lookup.fates >> n) % 2**WORD_BITS for n in starts)
+
+
+def _is_isotropic(rule: Lookup) -> bool:
+    data = np.frombuffer(rule.fates.to_bytes(ARRANGEMENTS // 8, "little"), np.uint8)
+    fates = np.unpackbits(data, bitorder="little").reshape((2,) * 9)  # an axis for each cell
+    cells = np.arange(9).reshape(3, 3)
+    return all((fates == fates.transpose(image.ravel())).all() for image in (cells.T, cells[::-1]))
+
+
+def _as_lookup(rule: Totalistic | Lookup) -> Lookup:
+    return rule if isinstance(rule, Lookup) else Lookup(str(rule), _fates_of(rule), rule.states)
 
 
 def _fates_of(rule: Totalistic) -> int:
@@ -87,7 +103,7 @@ def _fates_of(rule: Totalistic) -> int:
 
 @functools.cache
 def _listing_circuit(template: Transition, fan_in: int) -> Circuit:
-    """A tree of choices among all the fates. It is large, but no rule needs compiling."""
+    """A tree of choices among all the fates, which follow the template's own words."""
     builder = Builder(9 + ARRANGEMENTS)
 
     def fate(cell: int, arrangement: int) -> int:  # depth first, so that few registers are in use
@@ -97,6 +113,6 @@ def _listing_circuit(template: Transition, fan_in: int) -> Circuit:
         return builder.gate(CHOOSE, builder.inputs[cell], *options)
 
     stages = Network(3, (), (0, 1, 2)), builder.finish([fate(0, 0)], fan_in)
-    deciding = tuple(Setting(FATES, bit) for bit in range(ARRANGEMENTS))
+    deciding = tuple(Setting(WORDS + n // WORD_BITS, n % WORD_BITS) for n in range(ARRANGEMENTS))
     decaying = compiler.compile_rule(template, fan_in)
     return replace(decaying, stages=stages, mirrored=False, deciding=deciding)

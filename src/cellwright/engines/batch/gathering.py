@@ -19,6 +19,7 @@ from cellwright.engines.batch.sharing import in_parallel, spans
 from cellwright.engines.batch.worlds import (
     CELLS_AT_A_TIME,
     CELLS_WORTH_A_THREAD,
+    CELLS_WORTH_COMPILING,
     Numbers,
     Worlds,
     blank,
@@ -60,12 +61,11 @@ def from_array(array: NDArray[Any], rule: Any, boundary: Any, threads: int) -> W
 
     def convert(span: slice) -> None:
         states, limits = _states(array, span), allowed[choices[span]]
-        if states.max() >= limits.min():
+        if pack(states, words[:, span], array.size >= CELLS_WORTH_COMPILING) >= limits.min():
             for offset in np.flatnonzero(states.reshape(len(states), -1).max(axis=1) >= limits):
                 with errors_of(f"world {span.start + offset}"):
                     content = replace(empty, cells=Dense(states[offset]))
                     content.check_rule(rules[choices[span.start + offset]])
-        pack(states, words[:, span])
 
     threads = min(threads, array.size // CELLS_WORTH_A_THREAD)
     in_parallel(convert, spans(count, CELLS_AT_A_TIME // cells), threads)
@@ -81,11 +81,13 @@ def from_contents(contents: Sequence[Content], rule: Any, boundary: Any) -> Worl
                 _bounded(content)  # or `place` would ask for a size, which a batch does not take
             placed.append(_bounded(place(content, own, None, boundary)))
     grid, generations = _common_grid(placed), {content.generation for content in placed}
-    if len(generations) > 1 and grid.boundary == "background":
-        raise CellwrightError(f"on {grid}, the patterns of a batch must be of one generation")
     rules, choices = _distinct([content.rule_or_default() for content in placed])
-    if len(generations) > 1 and (phased := next((it for it in rules if it.phases > 1), None)):
-        raise CellwrightError(f"under {phased}, the patterns of a batch must be of one generation")
+    timed = grid.boundary == "background" or any(each.phases > 1 for each in rules)
+    if timed and len(generations) > 1:
+        raise CellwrightError(
+            "under a rule that depends on the generation, a batch's patterns must share theirs, "
+            f"but they are from {min(generations)} to {max(generations)}"
+        )
     words = blank(grid, planes_for(rules), len(placed))
     for span in spans(len(placed), CELLS_AT_A_TIME // grid.box.volume):
         pack(np.stack([content.cells.read(grid.box) for content in placed[span]]), words[:, span])
@@ -161,4 +163,5 @@ def _common_grid(contents: Sequence[Content]) -> Grid:
                 f"the worlds of a batch share one grid, but one is on {first} "
                 f"and another on {content.grid}"
             )
+        content.rule_or_default().check_grid(first)
     return first

@@ -35,6 +35,7 @@ class Order(NamedTuple, Generic[Entry]):
     cell_words: Entry
     all_words: Entry  # with the settings
     generations: Entry
+    window: Entry  # how many of them are compared with the first
 
 
 @functools.lru_cache(maxsize=128)
@@ -106,7 +107,10 @@ class _Group:
             # A step overwrites the generation before last, except that the first has none.
             changed = code.variable(generation.equals(0).choose(-1, 0, vector))
             away = code.variable(0, vector)
-            self._step(generation, (self._side(generation + 1 & 1), changed), (start, away))
+            # Past the window, the second comparison repeats the first, whose cells are at hand.
+            older = self._side(generation + 1 & 1)
+            first = (generation < self.order.window).choose(start, older)
+            self._step(generation, (older, changed), (first, away))
             self._note(0, running.get() & ~changed.get(), generation + 1)
             self._note(1, running.get() & ~away.get(), generation + 1)
             running.set(running.get() & changed.get() & away.get())

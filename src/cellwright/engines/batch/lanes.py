@@ -48,31 +48,35 @@ class Lanes:
         return rounds * self._group_seconds(generations)
 
     def _group_seconds(self, generations: int) -> float:
-        # Asking the circuit would compile a rule that may never run here.
-        gates = 512 if self._design.by_arrangement else 10 * (self._grid.ndim - 1) ** 2
         cached = self._vectors * self.lanes // 8 <= CACHED_BYTES
-        vector = gates * GATE_SECONDS + (CACHED_SECONDS if cached else UNCACHED_SECONDS)
+        vector = self._design.gates * GATE_SECONDS
+        vector += CACHED_SECONDS if cached else UNCACHED_SECONDS
         return self._vectors * vector * (min(generations, 2**64) + TRANSFER_GENERATIONS)
 
     def advance(self, words: Words, generations: int, counts: Numbers | None = None) -> Words:
         """`counts`, `[generation, world]`, receives the population after each generation."""
         if counts is None:
-            return self._run(words, generations, Report.NOTHING, 0)[0]
-        later, counts[:] = self._run(words, generations, Report.POPULATIONS, generations)
-        return later
+            later, _ = self._run(words, generations, Report.NOTHING, 0)
+        else:
+            later, counts[:] = self._run(words, generations, Report.POPULATIONS, generations)
+        return later[:, : words.shape[1]]
 
-    def watch(self, words: Words, generations: int) -> tuple[Words, Numbers, Numbers]:
+    def filled(self, words: Words, chosen: Numbers) -> Words:
+        """Some of the worlds, and then the same again until the lanes are full."""
+        return words.take(np.resize(chosen, len(chosen) + -len(chosen) % self.lanes), axis=1)
+
+    def watch(self, words: Words, generations: int, window: int) -> tuple[Words, Numbers, Numbers]:
         """Advance, and look for repeats, up to one generation further.
 
         With the words come two numbers for each world: the generation that equals the one two
-        before it, and the generation that equals the first. Only a world's first repeat is
-        noted, and the rest is 0. A world that has repeated may end at any phase of its cycle.
+        before it or, failing that, the one within the window that equals the first. Only a world's
+        first repeat is noted, and the rest is 0. Such a world may end at any phase of its cycle.
         """
-        later, (calm, back) = self._run(words, generations, Report.REPEATS, 2)
-        return later, calm, back
+        later, (calm, back) = self._run(words, generations, Report.REPEATS, 2, window)
+        return later[:, : words.shape[1]], calm, back
 
     def _run(
-        self, words: Words, generations: int, kind: Report, rows: int
+        self, words: Words, generations: int, kind: Report, rows: int, window: int = 0
     ) -> tuple[Words, Numbers]:
         height, count = words.shape
         cell_words = self._planes * plane_words(self._grid)
@@ -91,7 +95,9 @@ class Lanes:
         report = np.zeros((rows, source.shape[1]), np.int64)
         arrays = source, target, report
         first, second, third = (array.ctypes.data for array in arrays)
-        order = Order(first, second, third, 8 * source.shape[1], cell_words, height, generations)
+        order = Order(
+            first, second, third, 8 * source.shape[1], cell_words, height, generations, window
+        )
         table = np.array([*order, *layout.geometry], np.int64)
 
         # A second Ctrl-C may leave a helper running, so a task holds on to all that it uses.
@@ -102,4 +108,4 @@ class Lanes:
         tasks = 1 if threads == 1 else threads * TASKS_PER_THREAD
         length = max(1, min(-(-groups // tasks), int(MOST_TASK_SECONDS / each)))
         in_parallel(run, spans(count, length * self.lanes), threads)
-        return target[:, :count], report[:, :count]
+        return target, report[:, :count]

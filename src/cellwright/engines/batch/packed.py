@@ -8,16 +8,17 @@ from cellwright.cells.base import States
 from cellwright.cells.content import Content
 from cellwright.engines.batch.base import BatchEngine
 from cellwright.engines.batch.circuits import Design, with_settings
-from cellwright.engines.batch.separate import SeparateEngine
+from cellwright.engines.batch.separate import MOST_RULES_COMPILED, SeparateEngine
 from cellwright.engines.batch.worlds import Numbers, Words, Worlds, populations_of, unpack
 from cellwright.engines.simulation import BURST_SECONDS
+from cellwright.rules.families.totalistic import Totalistic
 
 # Going in and out of the lanes would be much of a shorter burst.
 LEAST_BURST = 64
 MOST_COUNTS_PER_BURST = 2**21
-# A world on a cpu engine of its own: starting it, a call, a generation, and one plane of a cell.
+# A world on a cpu engine of its own: starting it, a call, a generation, and a bit under Life.
 START_SECONDS, CALL_SECONDS, GENERATION_SECONDS, CELL_SECONDS = 3e-4, 3e-6, 3e-8, 8e-12
-LOAD_SECONDS = 3e-10  # a cell
+LOAD_SECONDS, COMPILE_SECONDS = 3e-10, 0.1  # for a cell, and for a rule
 # Separate worlds cost more to read and to keep, so they must be clearly faster.
 MARGIN = 1.5
 
@@ -61,14 +62,18 @@ class PackedEngine(BatchEngine):
     def suited_to(self, generations: int) -> BatchEngine:
         """Leave the lanes once their emptiness has cost as much as leaving does."""
         worlds, count = self._worlds, len(self._worlds)
-        if self._engine == "gpu" or self._design.by_arrangement:
+        if self._engine == "gpu":
             return self
         bits = 64 * len(worlds.words)
         each = GENERATION_SECONDS + CELL_SECONDS * bits * (worlds.grid.ndim - 1) ** 2
         apart = CALL_SECONDS + each * min(generations, 2**64) / min(self._threads, count)
         excess = self._stepper.seconds(count, generations) - MARGIN * count * apart
         self._regret = max(0, self._regret + excess)
-        if self._regret > count * (START_SECONDS + LOAD_SECONDS * bits):
+        compiled = len(worlds.rules) - 1
+        if isinstance(self._design.rule, Totalistic):
+            compiled = min(compiled, MOST_RULES_COMPILED)
+        leaving = count * (START_SECONDS + LOAD_SECONDS * bits) + compiled * COMPILE_SECONDS
+        if self._regret > leaving:
             return SeparateEngine(worlds, self._engine, self._threads)
         return self
 

@@ -1,11 +1,12 @@
 """Many worlds on one grid, at rest: their cells as bits, and their rules."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cellwright.base import memory
+from cellwright.base import forks, memory
 from cellwright.base.grid import Grid
 from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
@@ -22,6 +23,7 @@ Numbers = NDArray[np.int64]
 
 CELLS_AT_A_TIME = 2**19  # so that temporary arrays stay in the cache
 CELLS_WORTH_A_THREAD = 2**22
+CELLS_WORTH_COMPILING = 2**22
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,9 @@ class Worlds(Stored):
 
     def __len__(self) -> int:
         return len(self.choices)
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        vars(self).update(fields, words=np.ascontiguousarray(fields["words"]))
 
     def content(self, index: int) -> Content:
         states = np.empty((1, *self.grid.shape), np.uint8)
@@ -59,29 +64,46 @@ def blank(grid: Grid, planes: int, count: int) -> Words:
     return np.empty((height, count), np.uint64)
 
 
-def pack(states: States, words: Words) -> None:
-    """Fill `words` from `[world, ...]`."""
-    count, cells = len(states), states[0].size
-    width = -(-cells // 64) * 8
-    planes = 8 * len(words) // width
-    packed = to_planes(states.reshape(count, cells), planes).reshape(count, planes, -1)
-    if short := width - packed.shape[2]:
-        packed = np.pad(packed, ((0, 0), (0, 0), (0, short)))
-    words[:] = packed.reshape(count, -1).view(np.uint64).T
+def pack(states: States, words: Words, compiled: bool = False) -> int:
+    """Fill `words` from `[world, ...]`, and return a number that no state exceeds."""
+    flat, top = states.reshape(len(states), -1), 0
+    planes = len(words) // -(-flat.shape[1] // 64)
+    if compiled and planes == 1:
+        top, flat, words = _moved_natively(np.ascontiguousarray(flat), words, inward=True)
+    if flat.size:
+        packed = to_planes(flat, planes).reshape(len(flat), planes, -1)
+        if short := -packed.shape[2] % 8:
+            packed = np.pad(packed, ((0, 0), (0, 0), (0, short)))
+        words[:] = np.ascontiguousarray(packed).reshape(len(flat), -1).view(np.uint64).T
+    return max(top, int(flat.max(initial=0)))
 
 
 def unpack(words: Words, states: States, threads: int = 1) -> None:
     """Fill `[world, ...]`, which is in C order."""
-    flat = states.reshape(len(states), -1)
-    count, cells = flat.shape
+    count, cells = len(states), states[0].size
+    planes = len(words) // -(-cells // 64)
 
     def convert(span: slice) -> None:
-        part = words[:, span].reshape(-1, -(-cells // 64), span.stop - span.start)
-        planes = np.ascontiguousarray(part.transpose(0, 2, 1)).view(np.uint8)
-        flat[span] = from_planes(planes).reshape(part.shape[2], -1)[:, :cells]
+        flat, part = states[span].reshape(-1, cells), words[:, span]
+        if planes == 1 and states.size >= CELLS_WORTH_COMPILING:
+            _, flat, part = _moved_natively(flat, part, inward=False)
+        if flat.size:
+            bits = np.ascontiguousarray(part.reshape(planes, -1, len(flat)).transpose(0, 2, 1))
+            flat[:] = from_planes(bits.view(np.uint8)).reshape(len(flat), -1)[:, : flat.shape[1]]
 
-    threads = min(threads, flat.size // CELLS_WORTH_A_THREAD)
+    threads = min(threads, states.size // CELLS_WORTH_A_THREAD)
     in_parallel(convert, spans(count, CELLS_AT_A_TIME // cells), threads)
+
+
+def _moved_natively(flat: States, words: Words, inward: bool) -> tuple[int, States, Words]:
+    """Returns a bound on the states, and the cells and words that are left to move."""
+    with forks.delayed:  # it loads LLVM
+        from cellwright.engines.batch.transfer import routine
+
+    assert words.shape[1] == 1 or words.strides[1] == 8
+    top = routine(inward)(flat.ctypes.data, *flat.shape, words.ctypes.data, words.strides[0])
+    whole = flat.shape[1] // 64
+    return top, flat[:, 64 * whole :], words[whole:]
 
 
 def populations_of(words: Words, grid: Grid) -> Numbers:
