@@ -167,6 +167,24 @@ def test_patterns_bring_their_rules_grids_and_notes():
     assert (other.rule, other.boundary) == (cw.Rule("B2/S"), "wrap")
 
 
+def test_each_world_draws_by_itself_from_the_seed(engine):
+    @cw.rule(states=2)
+    def flicker(cell):
+        return 1 - cell.state if cell.chance(0.3) else cell.state
+
+    starts = [cw.soup((8, 8), seed=5)] * 4
+    batch = cw.Batch(starts, flicker, engine=engine, seed=1)
+    worlds = [cw.World(start, engine="reference") for start in batch]
+    batch.step(2)
+    batch = pickle.loads(pickle.dumps(batch))
+    assert np.array_equal(batch.record(3)[-1], [world.record(5)[-1] for world in worlds])
+    assert len(set(batch)) == 4
+    seeds = [[it.chance_seed for it in cw.Batch(starts, flicker, seed=n)] for n in (1, 5, None)]
+    assert [world.chance_seed for world in worlds] == seeds[0] != seeds[1] == seeds[2]
+    with pytest.raises(cw.CellwrightError, match="has chance"):
+        cw.identify(batch)
+
+
 def test_a_suffix_centres_the_worlds_in_its_grid():
     expected = cw.World(GLIDER, "B3/S23:T8,9").snapshot()
     assert cw.Batch([GLIDER], "B3/S23:T8,9")[0] == expected

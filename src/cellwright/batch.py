@@ -1,7 +1,6 @@
 """Many bounded worlds of one shape, which step together."""
 
 import math
-import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -14,7 +13,7 @@ from cellwright.base.box import size_text
 from cellwright.base.errors import CellwrightError, number_text, whole_number
 from cellwright.base.pickles import Stored
 from cellwright.cells.content import Notes
-from cellwright.cells.soup import SEEDS
+from cellwright.cells.soup import checked_seed
 from cellwright.engines import batch as engines
 from cellwright.engines.base import Limits
 from cellwright.engines.batch import gathering
@@ -38,7 +37,7 @@ class Batch(Stored):
     list of bounded patterns of one shape. `rule` and `boundary` override the source's. A list of
     rules, all on one neighbourhood, gives each world its own. `engine` is `"auto"`, `"reference"`,
     `"cpu"` or `"gpu"`, and `threads` defaults to every core that the process may use. Neither
-    changes a result. `seed` is for rules with chance.
+    changes a result. Under a rule with chance, each world draws independently from `seed`.
 
     `len(batch)` is the number of worlds, and `batch[i]` is one of them now, as a Pattern.
     """
@@ -60,16 +59,15 @@ class Batch(Stored):
     ) -> None:
         engines.check_name(engine)
         threads = None if threads is None else whole_number(threads, "threads", least=1)
-        seed = secrets.randbelow(SEEDS) if seed is None else whole_number(seed, "the seed", 0)
-        if seed >= SEEDS:
-            raise CellwrightError(f"the seed must be below 2^32 ({SEEDS}), not {seed}")
         notes: list[Notes] = []
         if isinstance(given := _array_or_patterns(source), list):
             worlds = gathering.from_contents([it._content for it in given], rule, boundary)
             notes = [it._content.notes for it in given]
         else:
             worlds = gathering.from_array(given, rule, boundary, Limits(threads).threads)
-        self.__setstate__((worlds, notes, engine, threads, seed))
+        if seed is None and notes:
+            seed = notes[0].seed if notes[0].chance_seed is None else notes[0].chance_seed
+        self.__setstate__((replace(worlds, seed=checked_seed(seed)), notes, engine, threads))
 
     def __len__(self) -> int:
         return self._size
@@ -80,7 +78,10 @@ class Batch(Stored):
             raise _NoSuchWorld(f"a batch of {self._size} has no world {number_text(number)}")
         with self._turns.lock:
             content = self._engine.content(number % self._size)
-        return Pattern._of(replace(content, notes=self._notes[number]) if self._notes else content)
+        if self._notes:
+            notes = replace(self._notes[number], chance_seed=content.notes.chance_seed)
+            content = replace(content, notes=notes)
+        return Pattern._of(content)
 
     def __iter__(self) -> Iterator[Pattern]:
         return map(self.__getitem__, range(self._size))
@@ -157,13 +158,13 @@ class Batch(Stored):
     def _text(self) -> str:
         return f"{self._size:,} worlds of {size_text(self._grid.shape)} cells"
 
-    def __getstate__(self) -> tuple[Worlds, list[Notes], str, int | None, int]:
+    def __getstate__(self) -> tuple[Worlds, list[Notes], str, int | None]:
         with self._turns.lock:
             return self._engine.snapshot(), self._notes, *self._options
 
-    def __setstate__(self, state: tuple[Worlds, list[Notes], str, int | None, int]) -> None:
-        worlds, self._notes, engine, threads, seed = state
-        self._options, self._turns = (engine, threads, seed), forks.Turns()
+    def __setstate__(self, state: tuple[Worlds, list[Notes], str, int | None]) -> None:
+        worlds, self._notes, engine, threads = state
+        self._options, self._turns = (engine, threads), forks.Turns()
         self._grid, self._rules, self._size = worlds.grid, worlds.rules, len(worlds)
         self._engine = engines.start(worlds, engine, Limits(threads).threads)
 

@@ -86,7 +86,7 @@ def identify(
     """
     limit = whole_number(generations, "generations", least=0)
     if isinstance(source, Batch):
-        worlds, _, engine, threads, _ = source.__getstate__()
+        worlds, _, engine, threads = source.__getstate__()
         if any(map(marked_form, worlds.rules)):
             contents = map(worlds.content, range(len(worlds)))
             return [identity_of_run(Simulation(it, engine, threads), limit) for it in contents]

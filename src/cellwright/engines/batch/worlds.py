@@ -10,11 +10,12 @@ from cellwright.base import forks, memory
 from cellwright.base.grid import Grid
 from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
-from cellwright.cells.content import Content
+from cellwright.cells.content import Content, Notes
 from cellwright.cells.dense import Dense
 from cellwright.cells.planes import from_planes, to_planes
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.engines.batch.sharing import in_parallel, spans
+from cellwright.rules.chance import mix
 from cellwright.rules.transition import Transition
 
 # `[word, world]`. A world is a column: its bit planes in turn, each filled up to whole words.
@@ -35,6 +36,7 @@ class Worlds(Stored):
     rules: tuple[Transition, ...]  # each only once
     choices: Numbers  # which of them each world has
     generation: int
+    seed: int = 0  # each world's own follows from it
 
     def __len__(self) -> int:
         return len(self.choices)
@@ -46,7 +48,12 @@ class Worlds(Stored):
         states = np.empty((1, *self.grid.shape), np.uint8)
         unpack(self.words[:, index : index + 1], states)
         rule = self.rules[self.choices[index]]
-        return Content(Dense(states[0]), self.grid, rule, self.generation)
+        notes = Notes(chance_seed=self._seed_of(index) if rule.has_chance else None)
+        return Content(Dense(states[0]), self.grid, rule, self.generation, notes)
+
+    def _seed_of(self, index: int) -> int:
+        """`mix` is one to one, so no two worlds of a batch share a seed."""
+        return int(mix(mix(np.array([self.seed], np.uint32)) + np.uint32(index))[0])
 
 
 def plane_words(grid: Grid) -> int:
