@@ -197,7 +197,7 @@ def test_a_nearer_voxel_hides_a_farther_one(camera, near, far):
 def test_skipping_empty_space_misses_no_voxel(camera):
     world = cw.World(cw.soup((45, 70, 37), 0.002, seed=1), "4/4/2/M")
     content, shot = shot_of(world, camera=camera, palette="000,fff", resolution="160x120")
-    drawn = pictures.picture(content, replace(shot, samples=1)).any(axis=2)
+    drawn = pictures.picture(content, replace(shot, oversampling=1)).any(axis=2)
     right, down, forward = shot.camera.axes()
     y, x = (np.mgrid[:120, :160] + 0.5 - [[[60]], [[80]]])[..., None] * 0.72 / 120
     rays, expected = forward + x * right + y * down, np.zeros_like(drawn)

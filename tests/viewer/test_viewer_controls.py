@@ -381,7 +381,7 @@ def test_only_a_slow_software_adapter_draws_coarse_drafts():
     shot = User(view="cubes").shot
     assert Quality(software=False).draft(shot) == shot
     quality = Quality(software=True)
-    assert quality.draft(shot) == replace(shot, samples=1)
+    assert quality.draft(shot) == replace(shot, oversampling=1)
     for seconds, size in [(0.3, (100, 100)), (0.001, (200, 200))]:
         for _ in range(2):
             quality.note(quality.draft(shot), seconds)

@@ -27,6 +27,11 @@ def _option(flag: str, metavar: str, meaning: str) -> Decorator:
     return click.option(flag, metavar=metavar, help=meaning)
 
 
+def _switch(flag: str, meaning: str) -> Decorator:
+    """`None` when left out, so that a scene's own value stands."""
+    return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=meaning)
+
+
 def generations(default: str, meaning: str) -> Decorator:
     return click.option(
         "-g",
@@ -87,6 +92,10 @@ picture = together(
         "In degrees and grid sides. Default: it frames the pattern, and follows it.",
     ),
     _option("--cut", "AXIS[=N]", "Cut a 3D world open, as in z for the middle, or z=48."),
+    _option("--look-at", "X,Y[,Z]", "The point that the camera faces, in cells."),
+    _option("--samples", "N", "Path-trace voxels with so many samples a pixel, such as 64."),
+    _switch("--floor", "Put a ground under voxels, which takes their shadows."),
+    _switch("--transparent", "Leave the background clear, in a .png, .webp or .webm."),
 )
 
 movie = together(

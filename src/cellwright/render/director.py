@@ -82,7 +82,18 @@ class Director:
         self._previous = camera
         palette = palette_for("mono" if self._plain else look.palette, self.view)
         cut = self._cut(fixed)
-        return Shot(self.view, self.size, camera, palette, subject, cut, geometry=geometry)
+        return Shot(
+            self.view,
+            self.size,
+            camera,
+            palette,
+            subject,
+            cut,
+            geometry=geometry,
+            paths=look.samples or 0,
+            floor=bool(look.floor),
+            transparent=bool(look.transparent),
+        )
 
     def _geometry(self, content: Content) -> Geometry:
         if self.view != "flat" or self._plain or content.rule is None:

@@ -50,7 +50,7 @@ def _needed(content: Content, shot: Shot) -> Lattice:
         if box.volume > MOST_QUICK_CUBES:
             box = box.overlap(content.cells.bounds() or Box.at_origin((0, 0)))
     return _coarse_enough(
-        box, MOST_QUICK_CUBES * shot.samples**2, _solid_step(content.cells, box, shot)
+        box, MOST_QUICK_CUBES * shot.oversampling**2, _solid_step(content.cells, box, shot)
     )
 
 

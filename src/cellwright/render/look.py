@@ -4,7 +4,11 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from fractions import Fraction
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from cellwright.base.errors import CellwrightError, near_names, whole_number
 from cellwright.render.palettes import palette_text
@@ -12,6 +16,11 @@ from cellwright.render.palettes import palette_text
 VIEWS = {2: ("flat", "cubes", "sphere"), 3: ("voxels",)}  # the first is the default
 VIEW_NAMES = (*VIEWS[2], *VIEWS[3])
 MOST_PIXELS_A_SIDE = 8192  # what every GPU and browser can draw
+COLORINGS = ("state", "age", "distance")
+MOST_SAMPLES = 2**16
+COORDINATE = re.compile(
+    r"\s*[+-]?([0-9]{1,100}\.?[0-9]{0,100}|\.[0-9]{1,100})([eE][+-]?[0-9]{1,2})?\s*"
+)
 CUT = re.compile(r"([xyz])(?:=(-?[0-9]{1,100}))?")
 
 
@@ -25,6 +34,11 @@ class Look:
     palette: str | None = None  # a name, or hex colours with commas between them
     camera: tuple[float, float, float] | None = None  # yaw, pitch and distance
     cut: str | None = None  # "z", through the middle, or "z=48"
+    color_by: str | None = None  # what the palette's gradient follows
+    look_at: tuple[Fraction, ...] | None = None  # in cells, in NumPy's order
+    samples: int | None = None  # path-traced, for each pixel
+    floor: bool | None = None
+    transparent: bool | None = None
 
     @classmethod
     def checked(cls, **options: Any) -> "Look":
@@ -44,6 +58,16 @@ class Look:
             )
         if self.cut is not None and view != "voxels":
             raise CellwrightError(f"a cut is for the voxels view, not for {view}")
+        if self.samples and view != "voxels":
+            raise CellwrightError(f"samples are for the voxels view, not for {view}")
+        if self.floor and view != "voxels":
+            raise CellwrightError(f"a floor is for the voxels view, not for {view}")
+        if self.look_at is not None and view == "sphere":
+            raise CellwrightError("the camera always faces the sphere's middle; leave out look-at")
+        if self.look_at is not None and len(self.look_at) != ndim:
+            raise CellwrightError(
+                f"the point to look at is {len(self.look_at)}D, but the world is {ndim}D"
+            )
         return view
 
 
@@ -53,13 +77,13 @@ def _view(value: Any) -> str:
     return name
 
 
-def _numbers(value: Any, separator: str, count: int, expected: str) -> list[float]:
+def _numbers(value: Any, separator: str, length: int, expected: str) -> list[float]:
     parts: Sequence[Any] = re.split(separator, value) if isinstance(value, str) else value
     try:
         numbers = [float(part) for part in parts]
     except (TypeError, ValueError, OverflowError):
         numbers = []
-    if len(numbers) != count or not all(map(math.isfinite, numbers)):
+    if len(numbers) != length or not all(map(math.isfinite, numbers)):
         raise CellwrightError(f"{expected}, not {value!r}")
     return numbers
 
@@ -100,6 +124,41 @@ def _cut(value: Any) -> str:
     return text
 
 
+def _color_by(value: Any) -> str:
+    if (name := str(value).strip().lower()) not in COLORINGS:
+        raise CellwrightError(f"cells are coloured by {', '.join(COLORINGS)}, not {value!r}")
+    return name
+
+
+def _look_at(value: Any) -> tuple[Fraction, ...]:
+    """Text is `X,Y` or `X,Y,Z`. A sequence is in NumPy's axis order, as the result is."""
+    try:
+        parts = value.split(",")[::-1] if isinstance(value, str) else list(value)
+    except TypeError:
+        parts = []
+    if len(parts) not in VIEWS or not all(
+        isinstance(part, Fraction) or COORDINATE.fullmatch(str(part)) for part in parts
+    ):
+        raise CellwrightError(
+            f"the point to look at is X,Y or X,Y,Z, such as 48,48,48, not {value!r}"
+        )
+    return tuple(Fraction(str(part)) for part in parts)
+
+
+def count(what: str, least: int, most: int, value: Any) -> int:
+    if isinstance(value, str):
+        [value] = _numbers([value], "", 1, f"{what} must be a whole number")
+    if (number := whole_number(value, what, least)) > most:
+        raise CellwrightError(f"{what} must be at most {most:,}, not {number:,}")
+    return number
+
+
+def switch(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise CellwrightError(f"{name} is true or false, with no quotes, not {value!r}")
+    return bool(value)
+
+
 READERS: dict[str, Callable[[Any], Any]] = {
     "view": _view,
     "resolution": _resolution,
@@ -107,4 +166,9 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "palette": palette_text,
     "camera": _camera,
     "cut": _cut,
+    "color_by": _color_by,
+    "look_at": _look_at,
+    "samples": partial(count, "the samples", 0, MOST_SAMPLES),
+    "floor": partial(switch, "floor"),
+    "transparent": partial(switch, "transparent"),
 }

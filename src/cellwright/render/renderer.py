@@ -27,7 +27,7 @@ class Renderer:
         device.refuse_after_fork()
         lattice = lattice_for(content, shot)
         most = 1 if shot.view == "flat" else MOST_PIXELS_A_SIDE // max(shot.size)
-        oversampling = max(1, min(shot.samples, most))
+        oversampling = max(1, min(shot.oversampling, most))
         frame = frame_for(content, shot, lattice, oversampling, not format.endswith("-srgb"))
         colors = np.pad(linear_colors(content, shot), ((0, 0), (0, 1)))
         self._fill("frame", frame.packed(), "UNIFORM")

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.base.box import Box, Point
+from cellwright.cells.base import Cells
 from cellwright.render.geometry import SQUARES, Geometry
 from cellwright.render.palettes import Palette
 
@@ -76,6 +77,13 @@ class Cut(NamedTuple):
     index: int  # type: ignore[assignment]  # nothing needs a tuple's own `index`
 
 
+class Tween(NamedTuple):
+    """A moment between two generations. The content that is drawn holds the later one."""
+
+    earlier: Cells
+    fraction: float  # of the way from the earlier cells to the content's: above 0, and below 1
+
+
 @dataclass(frozen=True)
 class Shot:
     """How one picture is to be taken. A `Director` makes these."""
@@ -86,9 +94,14 @@ class Shot:
     palette: Palette
     subject: Box  # what the sphere wraps, and what distances are measured from
     cut: Cut | None = None
-    samples: int = 2  # along each side of a pixel, in the 3D views: 1 is quick, 2 is smooth
+    oversampling: int = 2  # along each side of a pixel, in the 3D views: 1 is quick, 2 is smooth
     shows_edges: bool = False  # whether the flat view shades what is outside a bounded grid
     geometry: Geometry = SQUARES  # only the flat view has any other
+    paths: int = 0  # path-traced samples a pixel; 0 is the plain renderer
+    floor: bool = False  # a ground that takes shadows
+    transparent: bool = False  # whether the picture has an alpha channel, in place of a background
+    noise_seed: int = 0  # a movie's frame number
+    tween: Tween | None = None
 
     @property
     def scale(self) -> float:

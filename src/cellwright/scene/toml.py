@@ -105,12 +105,15 @@ def _value(key: str, name: str, value: Any) -> Any:
         hint = suggesting([OTHER_WORDS[name]]) if name in OTHER_WORDS else ""
         raise CellwrightError(f"{key} is not a key of a scene{hint or near_names(spelt, KEYS)}")
     parts = value if isinstance(value, list) else [value]
-    if any(isinstance(part, bool) for part in parts):  # Python would count it as a number
+    # Python would count it as a number.
+    if name not in values.SWITCHES and any(isinstance(part, bool) for part in parts):
         raise CellwrightError(f"{key} cannot be true or false")
     if name in rule_keys.KEYS:
         return value
     if name in ("size", "soup_size") and isinstance(value, list):
         value = "x".join(map(str, value))  # a file's lists are in x, y, z order
+    if name == "look_at" and isinstance(value, list):
+        value = value[::-1]
     return values.READERS[name](value)
 
 

@@ -21,6 +21,7 @@ Options = dict[str, Any]
 
 PICTURE_OPTIONS = tuple(look.READERS)
 MOVIE_OPTIONS = ("fps", "every", "orbit")
+SWITCHES = ("floor", "transparent")  # true or false
 SOUP_OPTIONS = ("soup_size", "density", "seed")
 # A GIF cannot hold a frame for much longer than the first allows.
 LEAST_FPS, MOST_FPS = Fraction(1, 100), 1000
@@ -46,9 +47,11 @@ def written(name: str, value: Any) -> str | int | float:
     if name == "memory":
         unit = next((unit for unit, size in BYTE_UNITS.items() if value % size == 0), "")
         return f"{value // BYTE_UNITS.get(unit, 1)}{unit}"
+    if name == "look_at":
+        value = value[::-1]
     if isinstance(value, tuple):
         return ("x" if name == "resolution" else ",").join(str(written("", part)) for part in value)
-    if isinstance(value, str):
+    if isinstance(value, str | bool):
         return value
     if value == int(value):
         return int(value) if abs(value) < 2**63 else str(int(value))  # TOML's integers end there
@@ -161,7 +164,7 @@ def _rule(value: Any) -> str:
     """A notation's canonical spelling. A name may be a table's, so it waits for the folders."""
     if isinstance(value, str) and value.strip():
         name = value.partition(":")[0].strip()
-        if ".rule" in value.lower() or not ("/" in name or is_notation(name)):
+        if re.search(r"(?i)\.(rule|table|tree)", value) or not ("/" in name or is_notation(name)):
             return value.strip()
         if not is_notation(name):  # a later notation, which a file may still take
             Rule(value)

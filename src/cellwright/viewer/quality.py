@@ -23,14 +23,13 @@ class Quality:
         if not self._software or shot.view == "flat":
             return shot
         width, height = (max(1, side // self._coarseness) for side in shot.size)
-        return replace(shot, size=(width, height), samples=1)
+        return replace(shot, size=(width, height), oversampling=1)
 
     def polished(self, shot: Shot) -> Shot:
         if not self._software or shot.view == "flat":
             return shot
-        return (
-            shot if self._seconds * shot.samples**2 < LONGEST_POLISH else replace(shot, samples=1)
-        )
+        quick = self._seconds * shot.oversampling**2 < LONGEST_POLISH
+        return shot if quick else replace(shot, oversampling=1)
 
     def note(self, draft: Shot, seconds: float) -> None:
         if draft.view == "flat":
