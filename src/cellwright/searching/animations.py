@@ -90,7 +90,7 @@ def _frames(finding: Finding, scene: Scene) -> Iterator[Pixels]:
             turn = ORBIT_DEGREES * frame / (FRAMES - 1) if solid else 0
             shot = director.shot(content, turn=turn)
             if solid and device.best_adapter().software:
-                shot = replace(shot, samples=1)  # smoothing would take four times as long
+                shot = replace(shot, oversampling=1)  # smoothing would take four times as long
             yield pictures.picture(content, shot)
 
 
