@@ -167,6 +167,7 @@ def test_refusals_name_the_cause(text, cause):
 
 
 @pytest.mark.parametrize(("name", "text"), names.NAMED.items())
+@pytest.mark.filterwarnings("ignore:.*for LifeViewer's")
 def test_no_notation_hides_a_name(name, text):
     assert str(Rule(name)) == str(Rule(name.upper())) == text
 

@@ -3,7 +3,6 @@ import pytest
 
 from cellwright import CellwrightError, Rule, World
 from cellwright.rules import parse_rule, read_rule_file, rule_file_text
-from cellwright.rules.files import diagrams
 
 HEAD = "@RULE Sand\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n"
 SAND = HEAD + "var a={1,2}\n0,a,0,0,0,a\n{1,2},0,0,0,0,0\n@COLORS\n0 1 2 3 dark\n2 7 8 9\n"
@@ -83,10 +82,34 @@ def test_an_appended_section_counts_from_its_place():
         read_rule_file(HEAD + "0,1", first_line=40)
 
 
-def test_the_work_on_a_table_is_limited(monkeypatch):
-    monkeypatch.setattr(diagrams, "MOST_STEPS", 100)
-    with pytest.raises(CellwrightError, match="line 2: the table is too intricate"):
-        read_rule_file(SAND.replace("Sand", "Dune"))
+@pytest.mark.parametrize("slip", ["var a{1,2}", "var a={1,2]", "var a,1,2;", "var a = {+1, 2)"])
+def test_slips_that_golly_tolerates(slip):
+    text = SAND.replace("var a={1,2}", slip).replace("states:3", "states:3;")
+    assert read_rule_file(text.replace(",0\n@", ",0;\n@")) == read_rule_file(SAND)
+
+
+def test_a_doubtful_slip_is_mentioned():
+    with pytest.warns(UserWarning, match="line 6: '1-2' is read as 1, as in Golly"):
+        rule = read_rule_file(SAND.replace("a={1,2}", "a={1-2}"))
+    assert rule == read_rule_file(SAND.replace("a={1,2}", "a={1}"))
+
+
+def test_bare_tables_and_trees_come_after_rule_files(tmp_path):
+    (tmp_path / "Sand.tree").write_text(TREE.partition("@TREE")[2] + NODES)
+    assert Rule("sand", rule_dir=tmp_path).states == 2
+    (tmp_path / "Sand.table").write_text(SAND.partition("@TABLE")[2])
+    assert parse_rule("Sand", (tmp_path,))[0] == read_rule_file(SAND)
+    assert Rule("Sand.tree:T4", rule_dir=tmp_path).states == 2
+    (tmp_path / "Sand.rule").write_text(HEAD.replace(":3", ":4"))
+    assert Rule("Sand", rule_dir=tmp_path).states == 4
+    (tmp_path / "Bad.table").write_text("\nn_states:1")
+    with pytest.raises(CellwrightError, match=r"Bad\.table: line 2: n_states"):
+        Rule("Bad", rule_dir=tmp_path)
+
+
+def test_a_bare_table_takes_no_name_that_version_0_1_0_knew(tmp_path):
+    (tmp_path / "Seeds.table").write_text(SAND.partition("@TABLE")[2])
+    assert str(Rule("Seeds", rule_dir=tmp_path)) == "B2/S"
 
 
 def test_permute_is_not_expanded():

@@ -13,6 +13,7 @@ from cellwright.formats.golly import RULE_SECTION
 from cellwright.formats.rle_decoding import Body
 from cellwright.formats.source import Source
 from cellwright.rules import parse_rule
+from cellwright.rules.parsing import is_later_name
 
 COMMENTS = re.compile(r"(?:\s++|#.*+)*+")
 LINE = re.compile(r"\s*+(.*+)")
@@ -82,6 +83,8 @@ def split(source: Source, offset: int = 0, ndim: int = 2) -> tuple[Header, Body,
 
 def _refuse_misspelt_rule(header: Header, source: Source) -> None:
     for number, key, value in header.other_keys[:MOST_KEYS_TRIED]:
+        if is_later_name(value):  # `name = Butterfly` is about the pattern
+            continue
         try:
             parse_rule(value, source.folders)
         except CellwrightError:

@@ -1,7 +1,8 @@
 """Find what a rule's text means.
 
-In order: a notation of version 0.1.0, a user's .rule file, a name of that version, and then what
-was added since. So nothing new takes a text from a file, or from the meaning that it had.
+In order: a notation of version 0.1.0, a user's .rule file, a name of that version, a .table or
+.tree file, and then what was added since. So nothing new takes a text from a file, or from the
+meaning that it had.
 """
 
 import functools
@@ -15,7 +16,7 @@ from cellwright.rules import later_names, names
 from cellwright.rules.families.table import Table
 from cellwright.rules.families.totalistic import LIFE
 from cellwright.rules.files import built_in, colors_section, rule_files, von_neumann
-from cellwright.rules.files.folders import Folders, files_in, find, opened
+from cellwright.rules.files.folders import Folders, files_in, find, find_older, opened
 from cellwright.rules.files.rule_files import RuleFile
 from cellwright.rules.notations import (
     alternating,
@@ -120,6 +121,11 @@ def is_notation(text: str) -> bool:
         return False
 
 
+def is_later_name(text: str) -> bool:
+    """Whether it is one of the many names that version 0.1.0 took for ordinary words."""
+    return bool(later_names.matches(text)) and not (names.known_as(text) or is_notation(text))
+
+
 def without_files(text: str) -> Transition | None:
     """The rule that a notation or a built-in name gives, or None. The text has no grid suffix.
 
@@ -136,7 +142,9 @@ def _looked_up(text: str, folders: Folders, flat: bool) -> Transition | None:
     except CellwrightError as error:
         # A table's name, or a later notation, may start as a notation does: `Maple`, `B2o/S2H`.
         fault = error
-    if found := find(text, folders) or _named(text, flat) or _spelt_later(text):
+    if found := find(text, folders) or _named(text, flat) or find_older(text, folders):
+        return found
+    if found := _named_later(text) or _spelt_later(text):
         return found
     if len(text) <= LONGEST_TEXT:
         unsupported.refuse(text)
@@ -204,7 +212,7 @@ def _first_answer(notations: tuple[Notation, ...], text: str) -> Transition | No
 
 def _named(text: str, flat: bool) -> Transition | None:
     if (name := names.known_as(text)) is None:
-        return _named_later(text)
+        return None
     if flat and name in later_names.ALSO_2D:
         return _named_later(name)
     if name in built_in.TABLES:
@@ -230,6 +238,7 @@ def _defined_by(file: RuleFile) -> Transition:
         known = _looked_up(file.name, (), flat=False)
     except CellwrightError:
         known = None
-    if known is None:
+    # Users' tables have names such as Sand, and one that is damaged must not run as another rule.
+    if known is None or (is_later_name(file.name) and not isinstance(known, Table)):
         raise CellwrightError(f"the rule {file.name} has neither a @TABLE nor a @TREE")
     return colors_section.colored(known, file.colors) if isinstance(known, Table) else known

@@ -15,7 +15,7 @@ from cellwright.rules.functions import Function, tabulated
 from cellwright.rules.parsing import open_rule_file, parse_rule, rule_text, with_suffix
 from cellwright.rules.transition import Transition
 
-FILE_AND_SUFFIX = re.compile(r"(.*\.rule)(:[^:/\\]*)?", re.IGNORECASE)
+FILE_AND_SUFFIX = re.compile(r"(.*\.(?:rule|table|tree))(:[^:/\\]*)?", re.IGNORECASE)
 
 
 class Rule(Stored):

@@ -1,17 +1,17 @@
 """Combine a table's rows into one decision diagram, without visiting every neighbourhood.
 
-A diagram is a number. `NO_MATCH` is 0, the next state s is s + 1, and larger numbers are nodes,
-with a branch for each state of one cell. Equal nodes have one number, so the work is in proportion
-to the size of the diagrams: a row under `permute` takes dozens of nodes, not 8! copies.
+A diagram is a number. `NO_MATCH` is 0, the next state s is s + 1, and the number after those leaves
+the cell as it is. Larger numbers are nodes, with a branch for each state of one cell. Equal nodes
+have one number, so the work is in proportion to the size of the diagrams: a row under `permute`
+takes dozens of nodes, not 8! copies.
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from cellwright.base.errors import CellwrightError
-from cellwright.rules.files import levels
+from cellwright.rules.files.levels import Level, TooIntricate
 
 Choice = tuple[int, ...]  # the states that a cell may have, in order
 
@@ -19,15 +19,20 @@ NO_MATCH = 0
 # A node costs a step for each branch and a few for itself. The limit is a few seconds' work.
 STEPS_PER_NODE = 24
 MOST_STEPS = 2**25
+# How far the work may run ahead of its share, before one tree is given up as hopeless.
+HEAD_START = 2**21
 
 
 class Diagrams:
-    def __init__(self, states: int) -> None:
-        self.states = states
-        self._steps = 0
-        self._branches = [(number,) * states for number in range(states + 1)]
+    """A question about a neighbour has one branch for all the states that no choice tells apart."""
+
+    def __init__(self, states: int, choices: Iterable[Choice], most_steps: int) -> None:
+        self.states, self.steps, self._most_steps = states, 0, most_steps
+        self._groups = _groups_of(states, choices)
+        self._width = max(self._groups) + 1
+        self._branches = [(number,) * self._width for number in range(states + 2)]
         self._numbers: dict[tuple[int, ...], int] = {}
-        self._complete = set(range(1, states + 1))  # those that match every neighbourhood
+        self._complete = set(range(1, states + 2))  # those that match every neighbourhood
         self._either = functools.cache(self._merged)
         self._asking = functools.cache(self._question)
         self._in_any_order = functools.cache(self._permuted)
@@ -38,6 +43,10 @@ class Diagrams:
         for own in centre:
             branches[own] = 1 + (own if state is None else state)
         return self._node(tuple(branches))
+
+    def leaf(self, state: int | None) -> int:
+        """Like `outcome`, where the cell itself has been asked about already."""
+        return 1 + (self.states if state is None else state)
 
     def in_turn(self, neighbors: Sequence[Choice], outcome: int) -> int:
         for choice in reversed(neighbors):
@@ -54,10 +63,40 @@ class Diagrams:
         half = len(diagrams) // 2
         return self._either(self.first_of(diagrams[:half]), self.first_of(diagrams[half:]))
 
-    def levels(self, root: int, depth: int) -> list[levels.Level]:
-        """A diagram that matches every neighbourhood, as the levels of a tree."""
-        found = levels.under(np.array(self._branches, np.uint32), root, depth)
-        found[-1] = found[-1] - 1
+    def whole(self, diagrams: Sequence[int]) -> int:
+        """Like `first_of`, but it stops as soon as its pace shows that it would hit the limit."""
+        most, start = self._most_steps, self.steps + HEAD_START
+
+        def among(low: int, high: int) -> int:
+            if high - low == 1:
+                return diagrams[low]
+            first, second = among(low, middle := (low + high) // 2), among(middle, high)
+            self._most_steps = min(most, start + most * high // len(diagrams))
+            return self._either(first, second)
+
+        return among(0, len(diagrams))
+
+    def either_within(self, first: int, second: int, steps: int) -> int | None:
+        """None if it takes longer. What was worked out is kept for another try."""
+        most, self._most_steps = self._most_steps, min(self._most_steps, self.steps + steps)
+        try:
+            return self._either(first, second)
+        except TooIntricate:
+            return None
+        finally:
+            self._most_steps = most
+
+    def branches(self, node: int) -> list[int]:
+        """By state."""
+        return [self._branches[node][group] for group in self._groups]
+
+    def levels(self, top: list[int], neighbors: int, then_centre: bool = False) -> list[Level]:
+        """A root with these branches, and the levels under it. The last holds diagrams' numbers."""
+        found: list[Level] = [np.array([top])]
+        for columns in [self._groups] * neighbors + [[*range(self.states)]] * then_centre:
+            children, renumbered = np.unique(found[-1], return_inverse=True)
+            found[-1] = renumbered.reshape(found[-1].shape)
+            found.append(np.array([self._branches[it] for it in children], np.uint32)[:, columns])
         return found
 
     def _merged(self, first: int, second: int) -> int:
@@ -68,9 +107,9 @@ class Diagrams:
         return self._node(tuple(map(self._either, self._branches[first], self._branches[second])))
 
     def _question(self, choice: Choice, then: int) -> int:
-        branches = [NO_MATCH] * self.states
+        branches = [NO_MATCH] * self._width
         for state in choice:
-            branches[state] = then
+            branches[self._groups[state]] = then
         return self._node(tuple(branches))
 
     def _permuted(self, choices: tuple[Choice, ...], outcome: int) -> int:
@@ -84,10 +123,10 @@ class Diagrams:
         return self.first_of(ways)
 
     def _node(self, branches: tuple[int, ...]) -> int:
-        self._steps += self.states + STEPS_PER_NODE
-        if self._steps > MOST_STEPS:
-            raise CellwrightError(
-                f"the table is too intricate: making it a tree takes over {MOST_STEPS:,} steps"
+        self.steps += self.states + STEPS_PER_NODE
+        if self.steps > self._most_steps:
+            raise TooIntricate(
+                f"the table is too intricate: it takes over {self._most_steps:,} steps"
             )
         number = self._numbers.setdefault(branches, len(self._branches))
         if number == len(self._branches):
@@ -95,3 +134,13 @@ class Diagrams:
             if self._complete.issuperset(branches):
                 self._complete.add(number)
         return number
+
+
+def _groups_of(states: int, choices: Iterable[Choice]) -> list[int]:
+    """A number for each state, shared by those that none of the choices tells apart."""
+    groups = [0] * states
+    for choice in map(set, choices):
+        numbers: dict[tuple[int, bool], int] = {}
+        marks = ((group, state in choice) for state, group in enumerate(groups))
+        groups = [numbers.setdefault(mark, len(numbers)) for mark in marks]
+    return groups

@@ -26,6 +26,10 @@ CORNERS = 4
 MOST_BRANCHES = 2**23
 
 
+class TooIntricate(CellwrightError):
+    """A tree that is too large, or takes too long to make."""
+
+
 def in_order(neighbors: Iterable[Point]) -> tuple[Point, ...]:
     """The neighbours and the cell itself, in the order that a tree asks about them."""
     return tuple(sorted((*neighbors, (0, 0)), key=ORDER.index))
@@ -33,7 +37,7 @@ def in_order(neighbors: Iterable[Point]) -> tuple[Point, ...]:
 
 def check_size(nodes: int, states: int) -> None:
     if nodes * states > MOST_BRANCHES:
-        raise CellwrightError(
+        raise TooIntricate(
             f"a tree has at most {MOST_BRANCHES:,} branches (nodes times states), "
             f"and this needs {nodes * states:,}"
         )

@@ -69,6 +69,8 @@ def rule_file_text(table: Transition) -> str:
     assert isinstance(table, Table | Model)
     if isinstance(table, Model):
         lines = [f"@RULE {table.name}", "", "@MODEL", "", *model_section.lines(table)]
+    elif table.rows:
+        lines = [f"@RULE {table.name}", "", "@TABLE", "", table.rows]
     else:
         lines = [f"@RULE {table.name}", "", "@TREE", "", *tree_section.lines(table)]
     if table.colors:

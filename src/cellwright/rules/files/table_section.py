@@ -3,17 +3,20 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from cellwright.base.box import Point
 from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.rules.families.table import Table
-from cellwright.rules.files import levels, sections
-from cellwright.rules.files.diagrams import Choice, Diagrams
+from cellwright.rules.files import levels, passes, sections
+from cellwright.rules.files.diagrams import MOST_STEPS, Choice, Diagrams
 from cellwright.rules.files.sections import Section
 from cellwright.rules.neighborhoods import MOORE
 from cellwright.rules.notations import counts
+from cellwright.rules.tilings import HEXAGONS, SQUARES
 
 NW, N, NE, W, E, SW, S, SE = MOORE.offsets
 # A row lists the cell, these neighbours, and the next state.
@@ -35,8 +38,10 @@ SETTINGS = ("n_states", "neighborhood", "symmetries")
 # Rows, once each has been repeated for every value of its bound variables.
 MOST_ROWS = 2**18
 
-VARIABLE = re.compile(r"var\s+([^\s={},]+)[\s=]+(.*)", re.IGNORECASE)
+VARIABLE = re.compile(r"var\s+([^\s={},]+)(?:[\s=]+|(?=[{,]))(.*)", re.IGNORECASE)
 ENTRY = re.compile(r"\{[^{}]*\}|[^\s,]+")
+# Golly reads a number's leading digits and ignores the rest, so tables with such slips circulate.
+LEADING_DIGITS = re.compile(r"\+?([0-9]+)(.*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +52,15 @@ class Row:
 
 
 def read(section: Section, name: str) -> Table:
-    table = TableText()
+    table, noted = TableText(), False
     for number, statement in section.statements():
         with errors_of(f"line {number}"):
             table.add(statement)
+        if table.doubt and not noted:
+            noted = True
+            warnings.warn(f"the rule {name}: line {number}: {table.doubt}", stacklevel=1)
     with errors_of(f"line {section.line}"):
-        return table.tree(name)
+        return table.table(name)
 
 
 class TableText:
@@ -62,6 +70,8 @@ class TableText:
         self.settings: dict[str, str] = {}
         self.variables: dict[str, Choice] = {}
         self.rows: list[Row] = []
+        self.statements: list[str] = []
+        self.doubt = ""  # about a slip that may not be harmless
 
     @property
     def states(self) -> int:
@@ -72,6 +82,7 @@ class TableText:
         return RINGS[self.settings["neighborhood"]]
 
     def add(self, statement: str) -> None:
+        self.statements.append(statement)
         if setting := sections.SETTING.fullmatch(statement):
             self._set(setting[1].lower().replace("neighbour", "neighbor"), setting[2])
             return
@@ -81,27 +92,61 @@ class TableText:
         else:
             self.rows += self._rows(self._entries(statement))
 
-    def tree(self, name: str) -> Table:
+    def table(self, name: str) -> Table:
         self._check_settings()
-        diagrams, offsets = Diagrams(self.states), levels.in_order(self.ring)
-        places = [self.ring.index(offset) for offset in offsets[:-1]]
-        images = [[image[place] for place in places] for image in self._images()]
+        with suppress(levels.TooIntricate):
+            return self._as_one_tree(name)
+        return self._in_passes(name)
+
+    def _as_one_tree(self, name: str) -> Table:
+        diagrams, offsets = self._diagrams(MOST_STEPS), levels.in_order(self.ring)
         every = tuple(range(self.states))
+        rows = [*self.rows, Row(every, (every,) * len(self.ring), None)]
+        matching = self._matcher(diagrams, offsets[:-1])
         matches = []
-        for row in [*self.rows, Row(every, (every,) * len(places), None)]:
-            outcome = diagrams.outcome(row.centre, row.outcome)
-            if self.settings["symmetries"] == "permute":
-                matches.append(diagrams.in_any_order(row.neighbors, outcome))
-            else:
-                turned = ([row.neighbors[place] for place in image] for image in images)
-                matches += [diagrams.in_turn(neighbors, outcome) for neighbors in turned]
-        root = diagrams.first_of(list(dict.fromkeys(matches)))
-        on_hexagons = self.settings["neighborhood"] == "hexagonal"
-        return levels.tree(name, offsets, diagrams.levels(root, len(offsets)), on_hexagons)
+        for row in rows:
+            matches += matching(row.neighbors, diagrams.outcome(row.centre, row.outcome))
+        root = diagrams.whole(list(dict.fromkeys(matches)))
+        *found, last = diagrams.levels(
+            diagrams.branches(root), len(self.ring) - 1, then_centre=True
+        )
+        return levels.tree(name, offsets, [*found, last - 1], self._on_hexagons)
+
+    def _in_passes(self, name: str) -> Table:
+        diagrams = self._diagrams(passes.MOST_STEPS)
+        matching = self._matcher(diagrams, self.ring)
+        by_centre: list[list[int]] = [[] for _ in range(self.states)]
+        for row in self.rows:
+            matches = matching(row.neighbors, diagrams.leaf(row.outcome))
+            for state in row.centre:
+                by_centre[state] += matches
+        stretches = passes.stretches(diagrams, by_centre)
+        offsets, branches = passes.chained(diagrams, stretches, self.ring)
+        tiling, text = HEXAGONS if self._on_hexagons else SQUARES, "\n".join(self.statements)
+        return Table(name, self.states, offsets, branches, tiling=tiling, rows=text)
+
+    def _diagrams(self, most_steps: int) -> Diagrams:
+        choices = dict.fromkeys(choice for row in self.rows for choice in row.neighbors)
+        return Diagrams(self.states, choices, most_steps)
+
+    @property
+    def _on_hexagons(self) -> bool:
+        return self.settings["neighborhood"] == "hexagonal"
+
+    def _matcher(
+        self, diagrams: Diagrams, order: Sequence[Point]
+    ) -> Callable[[Sequence[Choice], int], list[int]]:
+        """What gives a row's diagrams, which ask in that order and lead to an outcome."""
+        if self.settings["symmetries"] == "permute":
+            return lambda neighbors, outcome: [diagrams.in_any_order(neighbors, outcome)]
+        images = [[image[self.ring.index(it)] for it in order] for image in self._images()]
+        return lambda neighbors, outcome: [
+            diagrams.in_turn([neighbors[place] for place in image], outcome) for image in images
+        ]
 
     def _set(self, key: str, value: str) -> None:
         if key == "n_states":
-            value = str(sections.whole_number(value, key, 2, counts.MOST_STATES))
+            value = str(sections.whole_number(self._digits(value), key, 2, counts.MOST_STATES))
         elif key == "neighborhood":
             value = _one_of(list(RINGS), value, "the neighborhood")
         elif key != "symmetries":
@@ -167,9 +212,16 @@ class TableText:
             return self.variables[entry]
         if entry.startswith("{") and entry.endswith("}"):
             return self._listed(entry)
-        if not entry.isdigit():
+        if not LEADING_DIGITS.match(entry):
             raise CellwrightError(f"{entry[:20]!r} is neither a state nor a variable defined above")
-        return (sections.whole_number(entry, "a state", 0, self.states - 1),)
+        return (sections.whole_number(self._digits(entry), "a state", 0, self.states - 1),)
+
+    def _digits(self, text: str) -> str:
+        if not (found := LEADING_DIGITS.match(text)):
+            return text
+        if re.search(r"\w", found[2]):  # `2]` is plain, but `1-3` and `1a` are not
+            self.doubt = f"{text[:20]!r} is read as {found[1][:20]}, as in Golly"
+        return found[1]
 
     def _listed(self, text: str) -> Choice:
         if not (items := re.findall(r"[^\s={},]+", text)):
