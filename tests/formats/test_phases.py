@@ -9,6 +9,8 @@ import pytest
 import cellwright as cw
 from cellwright.cli import main
 from cellwright.scene import Scene
+from cellwright.viewer.editor import Editor
+from cellwright.viewer.session import Session
 
 BILLIARDS = "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"
 CRITTERS = "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0"
@@ -80,6 +82,15 @@ def test_a_saved_world_keeps_its_phase(rule, grid, corner):
         forgetful = cw.parse(re.sub("Gen=[0-9]+", "", middle.to_rle()))
         if not (rule == CRITTERS and grid):  # there the array depends on the generation
             assert live(after(forgetful, 6 - generations)) == live(expected)
+
+
+@pytest.mark.parametrize("generations", [2, 3])
+@pytest.mark.parametrize("rule", RULES[:4])
+def test_the_clipboard_keeps_the_phase(rule, generations):
+    world = cw.World(cw.parse(text_of(rule, (-3, -4))), engine="reference")
+    world.step(generations)
+    copied = cw.parse(Editor(Session(world._simulation, "test")).copied())
+    assert live(after(copied, 3)) == live(after(world.snapshot(), 3))
 
 
 @pytest.mark.parametrize("rule", [BILLIARDS, RULES[2]])

@@ -15,7 +15,7 @@ from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.formats import npz
 from cellwright.formats.npz_cells import ZIP_ERRORS
 from cellwright.formats.source import MOST_BYTES, Source
-from cellwright.rules.files import rule_files
+from cellwright.rules.files import folders, rule_files
 from cellwright.rules.transition import Transition
 
 PATTERN = re.compile(r"\.(?:rle3?|mcl?|life?|l|cells|np[yz])(?:\.gz)?$", re.IGNORECASE)
@@ -23,8 +23,6 @@ SCRIPT = re.compile(r"\.(?:lua|py|pl)$", re.IGNORECASE)
 COMPANION = re.compile(r"\.(?:rule|table|tree|colors|icons|html?|md)$|readme[^/]*$", re.IGNORECASE)
 # What macOS adds to an archive, and other hidden files.
 HIDDEN = re.compile(r"(?:^|/)(?:__MACOSX/|\.[^./])")
-# The kinds of rule file in the order that Golly tries them, and the heading that each leaves out.
-HEADINGS = {".rule": "", ".table": "@TABLE\n", ".tree": "@TREE\n"}
 MOST_NAMED = 20
 
 
@@ -111,14 +109,13 @@ def _table(
     """The archive's rule of that name. One beside the pattern comes first."""
     stem, beside = re.sub(r"[/\\]", "_", rule).lower(), PurePosixPath(pattern).parent
     alike = {name: path for name in files if (path := PurePosixPath(name)).stem.lower() == stem}
-    for extension, heading in HEADINGS.items():
+    for extension in (folders.EXTENSION, *folders.OLDER):
         for name, path in sorted(alike.items(), key=lambda item: item[1].parent != beside):
             if path.suffix.lower() != extension:
                 continue
             with errors_of(_printable(name)):
                 data = _unpacked(archive, files[name], rule_files.MOST_CHARACTERS)
-                text = heading + data.decode("utf-8-sig", errors="replace")
-                table = rule_files.read(text, path.stem, 0 if heading else 1).table
+                table = folders.decoded(data, path).table
             if table is not None:
                 return replace(table, name=path.stem) if rule_files.NAME.fullmatch(stem) else table
     return None

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Container
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from cellwright.base.errors import CellwrightError
 from cellwright.rules.files import rule_files
@@ -58,15 +58,19 @@ def find_older(name: str, folders: Folders) -> Transition | None:
     return next(filter(None, found), None)
 
 
+def decoded(data: bytes, path: PurePath) -> RuleFile:
+    text = data.decode("utf-8-sig", errors="replace")
+    if (heading := OLDER.get(path.suffix.lower())) and not HEADING.search(text):
+        return rule_files.read(f"{heading}\n{text}", path.stem, first_line=0)
+    return rule_files.read(text, path.stem)
+
+
 def opened(path: Path) -> RuleFile:
     try:
         if path.exists() and not path.is_file():
             raise CellwrightError("it is not a file")
         rule_files.check_length(path.stat().st_size)
-        text = path.read_bytes().decode("utf-8-sig", errors="replace")
-        if (heading := OLDER.get(path.suffix.lower())) and not HEADING.search(text):
-            return rule_files.read(f"{heading}\n{text}", path.stem, first_line=0)
-        return rule_files.read(text, path.stem)
+        return decoded(path.read_bytes(), path)
     except OSError as error:
         raise CellwrightError(f"{path}: {error.strerror}") from None
     except (CellwrightError, ValueError) as error:  # a path with a null character gives the latter
