@@ -128,6 +128,32 @@ def test_a_saved_world_goes_on_in_the_same_phase(visit, exported, rule):
         np.testing.assert_array_equal(saved.record(3), expected.record(3))
 
 
+@cw.rule(states=3, neighborhood="von-neumann")
+def forest_fire(cell):
+    if cell.state == 1:
+        return 2 if cell.count(2) or cell.chance(0.01) else 1
+    return int(cell.state == 0 and cell.chance(0.2))
+
+
+def test_chance_follows_the_seed_and_the_generation(visit, exported, tmp_path):
+    start = reference(random_cells((13, 35), forest_fire), forest_fire, seed=4_000_000_000)
+    start.step(3)
+    visit.open(exported(file_of(start, tmp_path)))
+    for _ in range(2):
+        world = reference(start.snapshot())
+        visit.step(9)
+        world.step(9)
+        visit.assert_shows(world)
+        visit.press("r")
+        visit.expect_text("generation", 3)
+    visit.enter("seed", 8)
+    visit.expect_text("generation", 0)
+    world = reference(visit.cells(), forest_fire, seed=8)
+    visit.step(9)
+    world.step(9)
+    visit.assert_shows(world)
+
+
 def test_a_cyclic_soup_has_the_command_lines_states(visit, exported):
     visit.open(exported("--rule", "R1/T1/C14/NN", "--size", "45x20", "--density", 0.3, "--seed", 1))
     visit.enter("seed", 8)

@@ -47,7 +47,6 @@ METHODS_OF = {"hashlife": {Method.CIRCUIT, Method.TREE, Method.FORMULA}, "pico":
 CERTAIN = {
     "hashlife": "HashLife reuses the future of each square; use the cpu engine",
     "tiles": "a tile sleeps when its future is known; use the cpu engine",
-    "a web page": "a page cannot yet keep a world's seed",
 }
 
 
@@ -62,10 +61,6 @@ def has_circuit(rule: Transition) -> bool:
 
 def refusal(rule: Transition, target: str) -> str:
     """Why an engine or an export has no kernel for a rule; or nothing."""
-    if method_of(rule) is Method.FORMULA and rule.ndim != 2 and target != "cpu":
-        return (
-            f"{target} cannot run {rule.family} in {rule.ndim}D, such as {rule}; use the cpu engine"
-        )
     if rule.has_chance and target in CERTAIN:
         return f"{target} cannot run {rule}, since it has chance and {CERTAIN[target]}"
     if (method := method_of(rule)) in METHODS_OF.get(target, Method.__members__.values()):

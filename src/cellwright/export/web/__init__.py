@@ -42,4 +42,6 @@ def export(
         lines.append(f"A page needs a bounded world, so it has {content.grid}; --size changes it.")
     if scene.is_soup and scene.seed is None:
         lines.append(f"The soup's seed is {content.notes.seed}.")
+    elif first.rule.has_chance and scene.seed is None:
+        lines.append(f"The seed for chance is {content.notes.chance_seed}.")
     return "\n".join(lines)

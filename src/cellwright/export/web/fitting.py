@@ -43,7 +43,7 @@ def fitted(scene: Scene) -> Fitted:
     with warnings.catch_warnings():
         # The page's world is bounded, and shows the true states.
         warnings.filterwarnings("ignore", ".*an infinite world shows")
-        content = scene.content()
+        content = scene.content().with_chance_seed()
     with scene.named_in_errors():
         compiler.require_kernel(content.rule_or_default(), "a web page")
         scene.look.view_of(content.grid.ndim)

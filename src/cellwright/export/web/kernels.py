@@ -55,15 +55,20 @@ def kernel(rule: Transition, grid: Grid, archive: Archive) -> Json:
             "tasks": command.tasks,
         }
 
-    steps = [
+    steps: list[Json] = [
         {
             "depth": generations,
             "sides": [list(map(described, passes.commands(generations, side))) for side in (0, 1)],
         }
         for generations in sorted({depth, 1}, reverse=True)
     ]
+    clock = None
+    if rule.has_chance:
+        [tick] = (it for it in steps[0]["sides"][0] if it.get("entryPoint") == "tick")
+        [clock] = tick["buffers"].values()
     return {
         "planes": chunk.planes,
+        "clock": clock,
         "chunk": chunk.chunk,
         "steps": steps,
         "buffers": [

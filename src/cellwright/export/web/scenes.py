@@ -85,6 +85,7 @@ def _scene(world: Fitted, archive: Archive) -> Json:
         "resizable": grid.plain and compiler.has_circuit(rule),
         "followed": world.was_unbounded,
         "generation": str(content.generation),
+        "chanceSeed": str(notes.chance_seed) if rule.has_chance else None,
         "rule": {
             "text": str(rule),
             "states": rule.states,

@@ -106,7 +106,9 @@ export class Session {
    * @param {bigint} generation
    */
   #load(cells, generation) {
-    this.world.load(cells.converted(this.world.layout, this.settings.rule.states), generation);
+    const { scene, rule, seed } = this.settings;
+    const chanceSeed = BigInt(seed ?? scene.chanceSeed ?? 0);
+    this.world.load(cells.converted(this.world.layout, rule.states), generation, chanceSeed);
     this.#changed();
   }
 

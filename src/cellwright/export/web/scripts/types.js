@@ -13,6 +13,7 @@
  * @typedef {{copy: [number, number, number, number, number]}} Copy
  * @typedef {object} Kernel
  * @property {number} planes
+ * @property {number | null} clock Under chance, the buffer that is `Clock` in formula.wgsl.
  * @property {number[]} chunk `Chunk` in chunk.wgsl.
  * @property {{depth: number, sides: (Dispatch | Copy)[][]}[]} steps The deepest first.
  * @property {{size: number, data: Span, isUniform: boolean}[]} buffers The chunk, the two sides of
@@ -52,6 +53,7 @@
  * @property {boolean} resizable
  * @property {boolean} followed Whether the camera frames the pattern rather than the 2D grid.
  * @property {string} generation
+ * @property {string | null} chanceSeed
  * @property {Rule} rule
  * @property {Kernel} kernel
  * @property {number | null} family Which of `families` runs other rules, if any does.

@@ -68,11 +68,15 @@ export class World {
   /**
    * @param {Snapshot} snapshot
    * @param {bigint} generation
+   * @param {bigint} seed For chance.
    */
-  load(snapshot, generation) {
+  load(snapshot, generation, seed) {
     this.generation = generation;
     this.#side = Number(generation % 2n); // the background of a B0 rule goes by the side
     this.gpu.queue.writeBuffer(this.#cells, 0, snapshot.words);
+    const { clock } = this.kernel;
+    if (clock !== null)
+      this.gpu.queue.writeBuffer(this.buffers[clock], 0, BigUint64Array.of(generation, seed));
   }
 
   /**
@@ -113,7 +117,7 @@ export class World {
    */
   sow({ start, stop }, density, seed, states) {
     const { size, rows, cellWords } = this.layout;
-    this.load(new Snapshot(this.layout), 0n);
+    this.load(new Snapshot(this.layout), 0n, BigInt(seed));
     if (!density) return;
     const mix = (/** @type {number} */ value) =>
       shared.MIX_ROUNDS.reduce(
