@@ -14,6 +14,7 @@ from cellwright.base.errors import CellwrightError, number_text, whole_number, w
 from cellwright.base.grid import Grid
 from cellwright.base.pickles import Stored
 from cellwright.cells import phases
+from cellwright.cells.algebra import copies, operations, sets
 from cellwright.cells.content import Content, Notes
 from cellwright.cells.converting import carried
 from cellwright.cells.dense import checked_copy
@@ -21,10 +22,12 @@ from cellwright.cells.mixed_soup import recipe_of
 from cellwright.cells.placement import grid_under, place
 from cellwright.cells.soup import Soup
 from cellwright.cells.symmetry import permuted, reoriented, reoriented_grid, same_cells
+from cellwright.engines.advancing import advanced
 from cellwright.outputs import saving
 from cellwright.rules import Rule
 from cellwright.rules.families.margolus import Margolus
 from cellwright.rules.functions import Function
+from cellwright.rules.rule import rule_for
 from cellwright.rules.transition import Transition
 from cellwright.scene import Scene
 
@@ -52,11 +55,11 @@ class Pattern(Stored):
         *,
         position: Sequence[int] | None = None,
     ) -> None:
-        given = None if rule is None else Rule(rule)
+        cells = array._content.cells if isinstance(array, Pattern) else checked_copy(array)
+        given = None if rule is None else rule_for(cells.box.ndim, rule)
         if isinstance(array, Pattern):
             content = array._content
         else:
-            cells = checked_copy(array)
             # On its way to a bounded grid, an array holds true states, whatever the background.
             bounded = given and given._grid and given._grid.bounded
             grid = Grid(cells.box.shape, "wrap") if bounded else Grid.infinite(cells.box.ndim)
@@ -135,6 +138,71 @@ class Pattern(Stored):
         A picture takes the options of `World.render`.
         """
         saving.save(self._content, path, saving.look_for(path, picture_options))
+
+    def advance(self, generations: int = 1) -> "Pattern":
+        """The pattern so many generations later, as a World's snapshot would give it."""
+        return Pattern._of(advanced(self._content, whole_number(generations, "generations", 0)))
+
+    def shift(self, offset: Sequence[int]) -> "Pattern":
+        """Moved by `(dy, dx)` or `(dz, dy, dx)`.
+
+        It wraps on a torus, and is refused if a non-zero cell would cross any other edge.
+        """
+        return Pattern._of(operations.shifted(self._content, whole_numbers(offset, "the offset")))
+
+    def crop(self, box: tuple[Sequence[int], Sequence[int]]) -> "Pattern":
+        """Only the cells in a box, which is a position and a shape. They stay where they are."""
+        part = Grid.infinite(self._content.grid.ndim).part(box)
+        return Pattern._of(operations.cropped(self._content, part))
+
+    def find(
+        self, wanted: "Pattern | ArrayLike", *, halo: int = 0, orientations: bool = False
+    ) -> list["Pattern"]:
+        """Each copy of `wanted` once, as a pattern at its place, in reading order.
+
+        A copy matches in the whole tight box round the non-zero cells, and has `halo` dead cells
+        round that. With `orientations`, it may be turned or mirrored.
+        """
+        options = _search_options(halo, orientations)
+        found = copies.copies_in(self._content, Pattern(wanted)._content, *options)
+        return [Pattern._of(content) for content in found]
+
+    def replace(
+        self,
+        wanted: "Pattern | ArrayLike",
+        replacement: "Pattern | ArrayLike",
+        *,
+        halo: int = 0,
+        orientations: bool = False,
+    ) -> "Pattern":
+        """With `replacement` for each copy that `find` gives, first corner on first corner.
+
+        It is turned as the copy is. All the copies go before any replacement comes.
+        """
+        old, new = Pattern(wanted)._content, Pattern(replacement)._content
+        options = _search_options(halo, orientations)
+        return Pattern._of(copies.replaced(self._content, old, new, *options))
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        """The cells of both. Where they meet, the other's state wins, as in a paste."""
+        return self._combined(other, sets.union)
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        """These cells, where the other has any."""
+        return self._combined(other, sets.intersection)
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        """These cells, where the other has none."""
+        return self._combined(other, sets.difference)
+
+    def __xor__(self, other: "Pattern") -> "Pattern":
+        """The cells of each, where the other has none."""
+        return self._combined(other, sets.symmetric_difference)
+
+    def _combined(self, other: object, operator: operations.Operator) -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented  # type: ignore[no-any-return]
+        return Pattern._of(operations.combined(self._content, other._content, operator))
 
     def rotate(self, k: int = 1, axes: Sequence[int] = (0, 1)) -> "Pattern":
         """Turned as by `np.rot90`, with the same position. A bounded grid turns too.
@@ -226,6 +294,12 @@ class Pattern(Stored):
 def _restore(content: Content) -> Pattern:
     """The first release's pickles call this."""
     return Pattern._of(content)
+
+
+def _search_options(halo: Any, orientations: Any) -> tuple[int, bool]:
+    if not isinstance(orientations, bool | np.bool_):
+        raise CellwrightError(f"orientations is True or False, not {orientations!r}")
+    return whole_number(halo, "the halo", least=0), bool(orientations)
 
 
 def _with_rule(content: Content, rule: Rule) -> Content:

@@ -150,8 +150,12 @@ def counts_in(array: States, states: int) -> NDArray[np.int64]:
 
 def occupied_box(array: NDArray[np.generic]) -> Box | None:
     """The smallest box of indices round an array's non-zero entries."""
-    axes = set(range(array.ndim))
-    used = [np.flatnonzero(array.any(axis=tuple(axes - {axis}))) for axis in sorted(axes)]
-    if not used[0].size:
-        return None
-    return Box.between([int(found[0]) for found in used], [int(found[-1]) + 1 for found in used])
+    start, shape = [], []
+    for _ in range(array.ndim):  # each axis is measured, and then folded away
+        used = array.any(axis=tuple(range(1, array.ndim))).tobytes()
+        if (first := used.find(1)) < 0:
+            return None
+        start.append(first)
+        shape.append(used.rfind(1) + 1 - first)
+        array = array[first : first + shape[-1]].any(axis=0)
+    return Box(tuple(start), tuple(shape))

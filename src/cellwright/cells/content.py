@@ -46,12 +46,17 @@ class Content(Stored):
         """The rule's or, with no rule, as many as the cells need."""
         return max(2, self.cells.top_state() + 1) if self.rule is None else self.rule.states
 
+    def holding(self, cells: Cells, notes: Notes) -> "Content":
+        """Other cells, which are just where they say. `replace` takes three times as long."""
+        return Content(cells, self.grid, self.rule, self.generation, notes, self.file_corner, True)
+
     def rule_or_default(self) -> Transition:
         """The rule, or Life if there is none and Life can run these cells."""
         if self.rule is not None:
             return self.rule
-        if self.grid.ndim == 3:
-            raise CellwrightError("3D cells need a 3D rule, such as 4/4/5/M; none was given")
+        if (ndim := self.grid.ndim) != 2:
+            example = "E30" if ndim == 1 else "4/4/5/M"
+            raise CellwrightError(f"{ndim}D cells need a {ndim}D rule, such as {example}; none was given")
         if (top := self.cells.top_state()) >= LIFE.states:
             raise CellwrightError(
                 f"the cells include state {top}, so they need a rule with more states than Life; "

@@ -1,4 +1,4 @@
-"""Write one tree over another, and clear boxes or states, without expanding anything."""
+"""Combine two trees, and clear boxes or states, without expanding anything."""
 
 import itertools
 from collections.abc import Callable
@@ -19,23 +19,30 @@ NOTHING = Box.at_origin((0, 0))
 def overlaid(tree: Quadtree, cells: Cells) -> Quadtree:
     """The tree with the non-zero cells of another store written over it."""
     top = tree_of(cells, tree.format)
-    tree = centred(tree, top.level)
-    while tree.level != top.level:  # centring may add a level of its own
-        level = max(tree.level, top.level) + 1
-        tree, top = centred(tree, level), centred(top, level)
-    return _combined(tree, top, lambda under, over: np.where(over, over, under))
+    return combined(tree, top, lambda under, over: np.where(over, over, under))
+
+
+def combined(
+    left: Quadtree, right: Quadtree, combine: Callable[[States, States], States]
+) -> Quadtree:
+    """Each cell from its states in two trees with the same kind of leaves. Two zeros give zero."""
+    left, right = centred(left, right.level), centred(right)
+    while left.level != right.level:  # centring may add a level of its own
+        level = max(left.level, right.level) + 1
+        left, right = centred(left, level), centred(right, level)
+    return _paired(left, right, combine)
 
 
 def cleared(tree: Quadtree, box: Box) -> Quadtree:
     """The tree without its cells in a box."""
     tree = centred(tree)
-    return _combined(tree, _mask(tree, box), lambda states, mask: states * (mask == 0))
+    return _paired(tree, _mask(tree, box), lambda states, mask: states * (mask == 0))
 
 
 def cropped(tree: Quadtree, box: Box) -> Quadtree:
     """The tree with only its cells in a box."""
     tree = centred(tree)
-    return _combined(tree, _mask(tree, box), lambda states, mask: states * mask)
+    return _paired(tree, _mask(tree, box), lambda states, mask: states * mask)
 
 
 def converted(tree: Quadtree, table: States) -> Quadtree:
@@ -67,7 +74,7 @@ def _mask(like: Quadtree, box: Box) -> Quadtree:
     return reachable(like.format, like.format.encode(squares), levels, 1)
 
 
-def _combined(
+def _paired(
     left: Quadtree, right: Quadtree, combine: Callable[[States, States], States]
 ) -> Quadtree:
     """Both are centred at one level. The result has a node for each pair of theirs that meets."""

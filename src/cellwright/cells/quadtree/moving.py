@@ -30,17 +30,25 @@ def centred(tree: Quadtree, least_level: int = 0) -> Quadtree:
     fours, levels = np.zeros((2, 2, 2), np.int32), list[Nodes]()
     fours[1, 1, 1] = len(tables[-1]) - 1
     for own, table in zip(range(level - 1, 0, -1), tables[::-1], strict=False):
-        memory.require(256 * len(fours), "moving the pattern's tree")
-        sixteen = table[fours].swapaxes(2, 3).reshape(-1, 4, 4)
-        nine = sixteen[:, down >> own & 1 :, right >> own & 1 :][:, :3, :3]
-        windows = np.lib.stride_tricks.sliding_window_view(nine, (2, 2), (1, 2))
-        fours, numbers = distinct(windows.reshape(-1, 2, 2))
-        levels.insert(0, numbers.reshape(-1, 2, 2))
+        fours, numbers = quartered(table, fours, down >> own & 1, right >> own & 1)
+        levels.insert(0, numbers)
     side = tree.format.side
     memory.require(12 * len(fours) * side**2, "moving the pattern's tree")
     squares = tree.format.decode(tree.leaves)[fours].swapaxes(2, 3).reshape(-1, 2 * side, 2 * side)
     leaves = tree.format.encode(squares[:, down % side :, right % side :][:, :side, :side])
     return reachable(tree.format, leaves, levels, 1)
+
+
+def quartered(table: Nodes, fours: Nodes, down: int, right: int) -> tuple[Nodes, Nodes]:
+    """The distinct fours of the level below, and the numbers of those that each four is cut into.
+
+    A four is 2×2 nodes of the table. The cutting starts so many children down and to the right.
+    """
+    memory.require(256 * len(fours), "cutting up the pattern's tree")
+    nine = table[fours].swapaxes(2, 3).reshape(-1, 4, 4)[:, down:, right:][:, :3, :3]
+    windows = np.lib.stride_tricks.sliding_window_view(nine, (2, 2), (1, 2))
+    smaller, numbers = distinct(windows.reshape(-1, 2, 2))
+    return smaller, numbers.reshape(-1, 2, 2)
 
 
 def reoriented(tree: Quadtree, flips: Collection[int], order: Sequence[int]) -> Quadtree:
