@@ -18,9 +18,11 @@ from cellwright.cells.placement import place
 from cellwright.engines import recording
 from cellwright.engines.simulation import Simulation
 from cellwright.outputs import saving
+from cellwright.outputs.saving import PathName
 from cellwright.pattern import Pattern
 from cellwright.render import stills
 from cellwright.render.look import Look
+from cellwright.render.replay import Paste, Replay
 from cellwright.rules import Rule
 from cellwright.rules.functions import Function
 
@@ -58,7 +60,7 @@ class World(Stored):
     Calls from several threads take turns. `generation` can be watched without waiting.
     """
 
-    __slots__ = ("__weakref__", "_simulation", "_turns")
+    __slots__ = ("__weakref__", "_replay", "_simulation", "_turns")
 
     def __init__(
         self,
@@ -79,9 +81,10 @@ class World(Stored):
             if cells.box.volume == 0 and shape is None and boundary != "infinite":
                 raise CellwrightError(f"an array of shape {cells.box.shape} has no cells")
             content = Content(cells, Grid(cells.box.shape, "wrap"))
-        start = place(content, None if rule is None else Rule(rule), shape, boundary)
+        start = place(content, rule, shape, boundary)
         self._turns = forks.Turns()
         self._simulation = Simulation(start.with_chance_seed(seed), engine, threads, memory)
+        self._replay = Replay(self._simulation.view())
 
     @property
     def rule(self) -> Rule:
@@ -203,6 +206,7 @@ class World(Stored):
             if given != ndim:
                 raise CellwrightError(f"the {what} is {given}D, but the world is {ndim}D")
         self._simulation.paste(cells, frame, corner, zeros_too=mode == "copy")
+        self._replay.note_paste(Paste(self.generation, cells, frame, corner, mode == "copy"))
 
     @_in_turn
     def snapshot(self) -> Pattern:
@@ -215,19 +219,38 @@ class World(Stored):
 
         A picture takes the options of `render`, and a .vox model its `palette`.
         """
-        saving.save(self._simulation.view(), path, saving.look_for(path, picture_options))
+        look = saving.look_for(path, picture_options)
+        saving.save(self._simulation.view(), path, look, self._replay.ages(self._simulation, look))
 
     @_in_turn
     def render(self, **picture_options: Any) -> "Image":
-        """A picture of the world, as an RGB Pillow image.
+        """A picture of the world, as an RGB Pillow image, or RGBA if `transparent`.
 
         The options are `view` (`"flat"`, `"cubes"`, `"sphere"` or `"voxels"`), `resolution` (width
         and height), `scale` (pixels a cell), `palette` (a name, or hex colours), `camera` (yaw,
-        pitch and distance) and `cut` (`"z"` or `"z=48"`).
+        pitch and distance), `look_at` (a point), `cut` (`"z"` or `"z=48"`), `color_by` (`"state"`,
+        `"age"` or `"distance"`), `trails` (generations), `samples`, `floor` and `transparent`.
         """
         content, look = self._simulation.view(), Look.checked(**picture_options)
         stills.check(content, look)
-        return stills.image_of(stills.draw(content, look))
+        ages = self._replay.ages(self._simulation, look)
+        return stills.image_of(stills.draw(content, look, ages))
+
+    @_in_turn
+    def film(
+        self, path: PathName | Sequence[PathName], generations: int = 0, **options: Any
+    ) -> None:
+        """Advance, and write a .gif, .webp, .mp4 or .webm, or a file a frame if the name has ####.
+
+        Several paths share one run. The options are those of `render`, and `every` (generations a
+        frame) or `frames`, `fps`, `orbit` (degrees), `tween`, `loop` and `skip_frames`. `camera`
+        and `look_at` may be functions of a time from 0 to 1, or mappings from such times, which
+        are eased. With `loop`, the world finds its own length.
+        """
+        from cellwright import filming
+
+        generations = whole_number(generations, "generations", least=0)
+        filming.film(self._simulation, self._replay, path, generations, options)
 
     @_in_turn
     def show(self, **picture_options: Any) -> Any:
@@ -252,6 +275,7 @@ class World(Stored):
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._turns, self._simulation = forks.Turns(), Simulation(*state)
+        self._replay = Replay(self._simulation.view())
 
     def __repr__(self) -> str:
         simulation = self._simulation

@@ -6,25 +6,30 @@ import os
 import signal
 import time
 import warnings
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
+from cellwright import filming
 from cellwright.base import escaping, interrupts
 from cellwright.base.errors import CellwrightError
-from cellwright.cli import report, rescue
+from cellwright.cells.content import Content
+from cellwright.cli import report
 from cellwright.cli.checkpoint import Checkpoint
-from cellwright.cli.messages import BAD_INPUT, INTERRUPTED, complain, explain, tell
+from cellwright.cli.messages import BAD_INPUT, INTERRUPTED, complain, counted, explain, tell
 from cellwright.cli.outputs import Outputs
 from cellwright.cli.populations import PopulationLog
 from cellwright.engines.base import Counts
 from cellwright.engines.simulation import Simulation
 from cellwright.outputs import saving
-from cellwright.outputs.movies import Recording, Timeline
+from cellwright.outputs.movies import Recording
 from cellwright.outputs.progress import ProgressBar
+from cellwright.outputs.saving import rescue
 from cellwright.outputs.saving.atomic import FileHeld
+from cellwright.render.ages import Ages
 from cellwright.scene import Scene, values
 
 # An output can prove impossible only at the end: a pattern may outgrow any picture. A run shorter
@@ -51,6 +56,12 @@ class Job:
         self.seconds = 0.0
         self._log: PopulationLog | None = None
         self._recording: Recording | None = None
+        self._ages: Ages | None = None
+        self._origin = origin
+        # A film whose frames depend on their place in the whole is resumed from its first cells.
+        look, paced = scene.look, scene.frames or scene.tween or scene.loop or scene.skip_frames
+        as_a_whole = paced or look.moves or look.needs_past or look.samples
+        self._film_start = self.simulation.snapshot() if outputs.sequences and as_a_whole else None
 
     def run(self) -> None:
         with ExitStack() as pending:
@@ -60,8 +71,8 @@ class Job:
                 self._advance()
                 advanced = True
                 writers = self._recording.writers if self._recording else []
-                end = self.simulation.view()
-                self.outputs.write(end, self.scene.look, self._log, writers, self.facts)
+                end, look = self.simulation.view(), self.scene.look
+                self.outputs.write(end, look, self._ages, self._log, writers, self.facts)
             except KeyboardInterrupt:
                 complain(f"interrupted at generation {self.simulation.generation}")
                 self._keep_work()
@@ -78,7 +89,12 @@ class Job:
         return report.facts(self.simulation, self.seconds)
 
     def summary(self) -> list[str]:
-        return report.summary(self.simulation, self.seconds)
+        lines = report.summary(self.simulation, self.seconds)
+        if self._recording and (loop := (timeline := self._recording.timeline).loop):
+            frames = f"{counted(timeline.frames, 'frame')}, {float(timeline.fps):g} a second"
+            start = self.first + loop.lead
+            lines.insert(0, f"a loop of period {loop.period:,} from generation {start:,}: {frames}")
+        return lines
 
     def _prepare(self, pending: ExitStack) -> None:
         """Refuse everything that can be foreseen."""
@@ -89,10 +105,22 @@ class Job:
             with scene.named_in_errors():
                 simulation.engine()
         outputs.check(simulation.view(), scene.look)
+        if outputs.uses("trails"):
+            self._ages = Ages.wanted(scene.look, simulation.view())
+        if self._ages and self._origin < self.first > self.last - self._ages.span:
+            warnings.warn(
+                f"ages and trails count from generation {self.first:,}, since a checkpoint "
+                "holds none",
+                stacklevel=1,
+            )
         if outputs.sequences:
-            timeline = Timeline(scene.generations, scene.every, scene.fps, scene.orbit)
+            look = scene.look
+            timeline = filming.timeline_for(simulation, scene.generations, look, scene.pacing)
+            self.last = self.first + timeline.lead + timeline.generations
             start = simulation.view()
-            self._recording = Recording(outputs.sequences, start, scene.look, timeline, pending)
+            self._recording = Recording(
+                outputs.sequences, start, look, self._ages, timeline, pending
+            )
         if outputs.tables:
             table, population = Path(outputs.tables[0]), simulation.cells.population()
             kept = self.checkpoint.kept_rows() if self.checkpoint else None
@@ -101,11 +129,10 @@ class Job:
             pending.callback(self._log.close)
 
     def _advance(self) -> None:
+        if self._recording is not None:
+            self._recording.shoot(self.simulation, self._ages, self._advance_to)
+            return
         with ProgressBar(self.last - self.first) as bar:
-            if (recording := self._recording) is not None:
-                for frame in range(recording.timeline.frames):
-                    self._advance_to(self.first + recording.timeline.steps_to(frame), bar)
-                    recording.add(self.simulation.view())
             while (checkpoint := self.checkpoint) and self.simulation.generation < self.last:
                 stop, seconds = checkpoint.next_stop(self.last)
                 self._advance_to(stop, bar, seconds)
@@ -141,15 +168,19 @@ class Job:
                 log.extend(counts)
             bar.advance(burst)
 
-        began = time.perf_counter()
+        advance: Callable[..., None] = simulation.advance
+        if self._ages is not None:
+            unseen = 0 if self._recording else self.last - generation
+            advance = functools.partial(self._ages.advance, simulation, unseen=unseen)
+        began, generations = time.perf_counter(), generation - simulation.generation
         with self.scene.named_in_errors():
-            simulation.advance(
-                generation - simulation.generation, observe, count=log is not None, seconds=seconds
-            )
+            advance(generations, observe, count=log is not None, seconds=seconds)
         self.seconds += time.perf_counter() - began
 
     def _keep_work(self) -> None:
-        if self.simulation.generation == self.first:
+        start = self._film_start if self._recording else None
+        has_frames = start is not None and self._recording and self._recording.frames_done
+        if self.simulation.generation == self.first and not has_frames:
             return
         if self.checkpoint is not None:
             try:
@@ -160,16 +191,20 @@ class Job:
                 explain(error)
         state, folder, name = self.simulation.view(), self.outputs.folder, self.scene.name
 
-        def save(path: Path) -> None:
+        def save(path: Path, content: Content = state) -> None:
             tell(f"Saving to {path}; Ctrl-C again to give up.")
-            saving.save(state, path)
+            saving.save(content, path)
 
         try:
             saved = rescue.save_apart(save, folder, name, ".npz")
-            tell(f"The world is saved in {saved}. To resume:", f"  {self._resume_command(saved)}")
+            source, first = saved, state.generation
+            if start is not None and start.generation < first:
+                save_start, first = functools.partial(save, content=start), start.generation
+                source = rescue.save_apart(save_start, folder, f"{name}-start", ".npz")
+            tell(f"The world is saved in {saved}. To resume:", f"  {self._resume_command(source)}")
             if self._log is not None:
                 table = rescue.save_apart(self._log.save, folder, name, ".csv")
-                rest = f"{self.outputs.tables[0]} will start at generation {state.generation}"
+                rest = f"{self.outputs.tables[0]} will start at generation {first}"
                 tell(f"The populations so far are in {table}; after resuming, {rest}.")
             for writer in self._recording.writers if self._recording else []:
                 if writer.intact:
@@ -185,12 +220,16 @@ class Job:
     def _resume_command(self, saved: Path) -> str:
         simulation = self.simulation
         source = f".{os.sep}{saved}" if str(saved).startswith("-") else str(saved)
-        words = ["cellwright", "run", source, *self._length_options()]
+        options, length = self.scene.options(), self._length_options()
+        if (recording := self._recording) and self._film_start is not None:
+            length = ["-g", str(self.scene.generations)]
+            options["skip_frames"] = min(recording.frames_done, recording.timeline.frames - 1)
+        words = ["cellwright", "run", source, *length]
         if simulation.requested_engine != "auto":
             words += ["--engine", simulation.requested_engine]
         if simulation.threads is not None:
             words += ["--threads", str(simulation.threads)]
         if simulation.memory is not None:
             words += ["--memory", str(values.written("memory", simulation.memory))]
-        words += self.outputs.as_options(self.scene.options())
+        words += self.outputs.as_options(options)
         return escaping.command_line(words)

@@ -7,7 +7,9 @@ import click
 
 from cellwright import engines
 from cellwright.base.grid import BOUNDARIES
-from cellwright.render.look import VIEW_NAMES
+from cellwright.cli import python_rules
+from cellwright.render.keyframes import is_keyframe
+from cellwright.render.look import COLORINGS, VIEW_NAMES
 from cellwright.render.palettes import PALETTES
 
 Command = Callable[..., Any]
@@ -32,6 +34,16 @@ def _switch(flag: str, meaning: str) -> Decorator:
     return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=meaning)
 
 
+def _keyframed(flag: str, metavar: str, meaning: str) -> Decorator:
+    """Keyframes add up. Otherwise the last value wins, as for any option."""
+
+    def gathered(_context: Any, _option: Any, texts: tuple[str, ...]) -> Any:
+        return texts[-1] if texts and not is_keyframe(texts[-1]) else texts or None
+
+    meaning += " For a movie's keyframes, repeat it, each time after a time such as 0%: or 100%:."
+    return click.option(flag, metavar=metavar, multiple=True, callback=gathered, help=meaning)
+
+
 def generations(default: str, meaning: str) -> Decorator:
     return click.option(
         "-g",
@@ -43,15 +55,17 @@ def generations(default: str, meaning: str) -> Decorator:
 
 start = together(
     click.argument("source", required=False),
-    _option(
+    click.option(
         "--rule",
-        "R",
-        "Such as B3/S23, 345/2/4, WireWorld or, in 3D, 4/4/5/M. Default: the source's, else Life.",
+        metavar="R",
+        callback=lambda _context, _option, text: python_rules.resolved(text),
+        help="Such as B3/S23, 345/2/4, WireWorld, model.py:name, E30 in 1D or 4/4/5/M in 3D. "
+        "Default: the source's, else Life.",
     ),
     _option("--rule-dir", "DIR", "Where .rule files are, if not beside the source."),
     _option(
         "--size",
-        "WxH[xD]",
+        "W[xH[xD]]",
         "The grid, with the pattern at its centre. A soup's default: 256x256, or 96x96x96.",
     ),
     _option(
@@ -61,7 +75,7 @@ start = together(
     ),
     _option("--soup-size", "WxH[xD]", "Confine a soup to a centred box. Default: the whole grid."),
     _option("--density", "P", "A soup's share of live cells. Default: 0.5."),
-    _option("--seed", "N", "A soup's seed. Default: random, and reported."),
+    _option("--seed", "N", "The seed of a soup, and of chance. Default: random, and reported."),
 )
 
 engine = together(
@@ -86,13 +100,19 @@ picture = together(
         f"{', '.join(PALETTES)}; or hex colours for the background, alive and dying cells: "
         "000,fff,f80,300.",
     ),
-    _option(
+    _keyframed(
         "--camera",
         "YAW,PITCH,DISTANCE",
         "In degrees and grid sides. Default: it frames the pattern, and follows it.",
     ),
     _option("--cut", "AXIS[=N]", "Cut a 3D world open, as in z for the middle, or z=48."),
-    _option("--look-at", "X,Y[,Z]", "The point that the camera faces, in cells."),
+)
+
+# What the one renderer can do, and a web page or a board cannot.
+staging = together(
+    _option("--color-by", "|".join(COLORINGS), "What the palette's gradient follows."),
+    _option("--trails", "N", "In the flat view, dead cells fade over so many generations."),
+    _keyframed("--look-at", "X,Y[,Z]", "The point that the camera faces, in cells."),
     _option("--samples", "N", "Path-trace voxels with so many samples a pixel, such as 64."),
     _switch("--floor", "Put a ground under voxels, which takes their shadows."),
     _switch("--transparent", "Leave the background clear, in a .png, .webp or .webm."),
@@ -101,7 +121,14 @@ picture = together(
 movie = together(
     _option("--fps", "N", "A movie's frames a second. Default: 30."),
     _option("--every", "G", "The generations a frame: 10, 0.25 or 1/3. Default: 1."),
+    _option("--frames", "N", "A movie's length, in place of --every. With -g 0, a turntable."),
     _option("--orbit", "DEGREES", "How far the camera goes round during a movie. Default: 0."),
+    _switch("--tween", "Cells grow and shrink in the frames between generations."),
+    _switch(
+        "--loop",
+        "Film one period of an oscillator, a spaceship or a gun, cropped, to play with no jump.",
+    ),
+    _option("--skip-frames", "N", "Leave out a movie's first frames, to resume it."),
 )
 
 json_report = click.option(

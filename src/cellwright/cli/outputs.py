@@ -14,6 +14,7 @@ from cellwright.formats import rle, vox
 from cellwright.outputs import movies, saving
 from cellwright.outputs.movies.writers import FrameWriter
 from cellwright.render import stills
+from cellwright.render.ages import Ages
 from cellwright.render.look import Look
 from cellwright.scene import values
 
@@ -43,7 +44,7 @@ class Outputs:
 
     def uses(self, option: str) -> bool:
         """Whether a picture or movie option has an effect on any of the files."""
-        if option == "every":
+        if option in ("every", "frames", "loop", "skip_frames"):
             return bool(self.sequences)
         if option in values.MOVIE_OPTIONS:
             return any(name in self.sequences for name in self._drawn)
@@ -52,10 +53,11 @@ class Outputs:
 
     def refuse_unused(self, options: Iterable[str]) -> None:
         for option in options:
+            flag = values.flag(option)
             if option in values.PICTURE_OPTIONS and not self.uses(option):
-                raise CellwrightError(f"--{option} is for pictures; add one, as in -o world.png")
+                raise CellwrightError(f"{flag} is for pictures; add one, as in -o world.png")
             if option in values.MOVIE_OPTIONS and not self.uses(option):
-                raise CellwrightError(f"--{option} is for movies; add one, as in -o world.gif")
+                raise CellwrightError(f"{flag} is for movies; add one, as in -o world.gif")
 
     def refuse_beside(self, checkpoint: Path) -> None:
         if self.sequences:
@@ -81,13 +83,14 @@ class Outputs:
         self,
         content: Content,
         look: Look,
+        ages: Ages | None,
         log: PopulationLog | None,
         writers: Sequence[FrameWriter],
         facts: Callable[[], object],
     ) -> None:
         """No file is replaced until all of them, and standard output, are written."""
         self.check(content, look)
-        draw = functools.cache(lambda: stills.draw(content, look))
+        draw = functools.cache(lambda: stills.draw(content, look, ages))
         for writer in writers:
             writer.finish()
             writer.check()
@@ -124,7 +127,7 @@ class Outputs:
         words = [word for name in self.names for word in ("-o", name)]
         for name in (*values.PICTURE_OPTIONS, *values.MOVIE_OPTIONS):
             if name in options and self.uses(name):
-                words += [values.flag(name), str(values.written(name, options[name]))]
+                words += values.as_words(name, options[name])
         return words
 
 

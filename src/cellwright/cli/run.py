@@ -17,7 +17,9 @@ EXAMPLES = """\b
 Examples:
   cellwright run r-pentomino -g 1103 -o end.rle -o population.csv
   cellwright run gosper-gun -g 300 -o gun.png --scale 8
+  cellwright run gosper-gun --loop -o gun.gif
   cellwright run pyroclastic -g 120 --every 0.5 --orbit 90 -o fire.webp
+  cellwright run coral -g 60 --frames 240 --tween --color-by age -o coral.webp
   cellwright run acorn -g 5000 --every 100 -o "acorn-####.png"
   cellwright run --rule 345/2/4 --size 1920x1080 --seed 7 -g 1e4 -o star-wars.npz
   cellwright run star-wars.npz -g "2**10" --json
@@ -57,6 +59,7 @@ Examples:
     help=f"Generations, or a time such as 30s or 2h. Default: {DEFAULT_INTERVAL}.",
 )
 @options.picture
+@options.staging
 @options.movie
 @options.json_report
 def run(
@@ -81,6 +84,8 @@ def run(
         raise CellwrightError("--checkpoint-every needs a --checkpoint file")
     if checkpoint is not None and until_stable:
         raise CellwrightError("--until-stable remembers more than a --checkpoint can hold")
+    if until_stable and scene.loop and outputs.sequences:
+        raise CellwrightError("--loop finds where to stop by itself; leave out --until-stable")
     saver = None if checkpoint is None else Checkpoint(checkpoint, checkpoint_every)
     with saver.claimed() if saver else nullcontext():
         if until_stable:

@@ -32,8 +32,11 @@ class JobUntilStable(Job):
     def _prepare(self, pending: ExitStack) -> None:
         """Movies and tables must know their length, so for now they are only tried."""
         self._pending = pending
+        scene = self.scene
         with ExitStack() as trial:
+            self.scene = replace(scene, skip_frames=None, tween=None)
             self._prepare_for(min(1, self._limit), trial)
+        self.scene = scene
         self._log = self._recording = None
         self.last = self.first + self._limit
 
@@ -43,8 +46,9 @@ class JobUntilStable(Job):
         super()._prepare(pending)
 
     def _advance(self) -> None:
-        # Frames and rows need a second run. Otherwise the search is the run that Ctrl-C saves.
-        simulation, again = self.simulation, bool(self.outputs.sequences or self.outputs.tables)
+        # Frames, rows and ages need a second run. Else the search is the run that Ctrl-C saves.
+        simulation = self.simulation
+        again = bool(self.outputs.sequences or self.outputs.tables or self._ages)
         runner = sibling(simulation, simulation.snapshot()) if again else simulation
         began = time.perf_counter()
         with self.scene.named_in_errors(), ProgressBar(self._limit) as bar:

@@ -9,7 +9,7 @@ from cellwright.scene import Scene
 EXAMPLES = """\b
 Examples:
   cellwright view
-  cellwright view gosper-gun
+  cellwright view gosper-gun --paused
   cellwright view pyroclastic --palette ember
   cellwright view --rule 345/2/4 --size 1024x512 --view sphere
   cellwright view --size 64x64 --density 0
@@ -21,8 +21,10 @@ Examples:
 @options.start
 @options.engine
 @options.picture
+@options.staging
+@click.option("--paused", is_flag=True, help="Start paused, and open other files paused too.")
 @click.option("--terminal", is_flag=True, help="Draw in the terminal, as over SSH.")
-def view(source: str | None, terminal: bool, **flags: str | None) -> None:
+def view(source: str | None, paused: bool, terminal: bool, **flags: str | None) -> None:
     """Open a window in which a world runs, and can be drawn on.
 
     SOURCE is a pattern, an array, a picture, a .toml scene, a preset, an apgcode, or - for standard
@@ -33,4 +35,4 @@ def view(source: str | None, terminal: bool, **flags: str | None) -> None:
 
     scene = Scene.of(source, **flags)
     simulation = Simulation(scene.content(), scene.engine, scene.threads, scene.memory)
-    viewer.show(simulation, scene.look, name=scene.name, terminal=terminal)
+    viewer.show(simulation, scene.look, scene=scene, paused=paused, terminal=terminal)

@@ -1,14 +1,18 @@
 """Choose each picture's size and camera: frame the pattern, and follow it as it changes."""
 
 import math
+import operator
 from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from cellwright.base.box import Box, Lattice
+from cellwright.base.errors import CellwrightError
 from cellwright.cells.content import Content
 from cellwright.render.geometry import GEOMETRIES, SQUARES, Extent, Geometry
+from cellwright.render.keyframes import value_at
 from cellwright.render.look import Look
 from cellwright.render.palettes import palette_for
 from cellwright.render.shot import FARTHEST_SPAN, LENS, SPHERE_RADIUS, Camera, Cut, Shot, length
@@ -29,14 +33,34 @@ CENTRING, WIDENING, NARROWING = 0.1, 0.15, 0.02
 CRISP_LOSS = 0.2  # the share of its scale that a flat picture gives up for whole pixels a cell
 CUBES_NEARER = 0.135  # in sides of the subject; see `_nearer`
 LEAST_GLOBE_HEIGHT = 32
+# A loop is made to be posted, so it is smaller.
+LOOP_RESOLUTION, LOOP_SIDE, LARGEST_LOOP_SCALE = (640, 480), 640, 24
+
+
+class Hold(NamedTuple):
+    """A box that the camera keeps to, whatever the cells do."""
+
+    box: Box
+    velocity: tuple[Fraction, ...]  # in cells a generation
+
+    def offset(self, generations: Fraction) -> tuple[Fraction, ...]:
+        return tuple(speed * generations for speed in self.velocity)
+
+    def taken_back(self, generations: int) -> Box:
+        """The whole cells round where the box was, so many generations before."""
+        offset = self.offset(Fraction(generations))
+        start, stop = (map(operator.sub, at, offset) for at in (self.box.start, self.box.stop))
+        return Box.between([*map(math.floor, start)], [*map(math.ceil, stop)])
 
 
 class Director:
     """Makes the shots of one still, movie or window. `moving` says that more will follow."""
 
-    def __init__(self, look: Look, content: Content, *, moving: bool = False) -> None:
+    def __init__(
+        self, look: Look, content: Content, *, moving: bool = False, hold: Hold | None = None
+    ) -> None:
         self.look, self.view = look, look.view_of(content.grid.ndim)
-        self._moving = moving
+        self._moving, self._hold = moving and hold is None, hold
         # The grid itself, a pixel a cell: only squares, and no colours of the rule's own.
         self._plain = self.view == "flat" and replace(look, view=None) == Look(scale=1)
         self._previous: Camera | None = None
@@ -44,27 +68,50 @@ class Director:
         self._first = self._subject(content)
         self._first_content: Content | None = content  # saves finding its subject twice
         self.size = look.resolution or self._natural_size(content)
+        if hold and look.resolution and self.view == "flat" and not (look.scale or look.camera):
+            self._fit_whole_pixels(content)
 
-    def shot(self, content: Content, *, turn: float = 0.0) -> Shot:
-        """The next shot, at `self.size`, with the camera `turn` degrees further round."""
+    def shot(
+        self,
+        content: Content,
+        *,
+        turn: float = 0.0,
+        progress: Fraction = Fraction(0),
+        elapsed: Fraction = Fraction(0),
+    ) -> Shot:
+        """The next shot, at `self.size`, with the camera `turn` degrees further round.
+
+        `progress` is the share of the movie that has passed, and `elapsed` its generations.
+        """
         look = self.look
+        pose, target = value_at(look.camera, progress), value_at(look.look_at, progress)
+        if target is not None and len(target) != content.grid.ndim:
+            raise CellwrightError(
+                f"the point to look at is {len(target)}D, but the world is {content.grid.ndim}D"
+            )
         # A fixed camera looks at the grid or, where there is none, at where the pattern began.
-        fixed = content.grid.box if content.grid.bounded else self._first
+        fixed = content.grid.box if content.grid.bounded and not self._hold else self._first
         if look.camera and self.view != "sphere":
             subject = fixed
         else:
             subject = self._first if content is self._first_content else self._subject(content)
         self._first_content = None
-        yaw, pitch, distance = look.camera or (*ANGLES[self.view], 0)
+        yaw, pitch, distance = pose or (*ANGLES[self.view], 0)
         geometry = self._geometry(content)
         extent = None if geometry is SQUARES else self._extent(subject, content)
-        camera = Camera(extent.centre if extent else _middle(subject), 1.0, yaw + turn, pitch)
+        centre = target or (extent.centre if extent else _middle(subject))
+        camera = Camera(centre, 1.0, yaw + turn, pitch)
         if look.scale is not None and (self.view == "flat" or not look.camera):
             camera = replace(self._followed(camera), span=min(self.size) / look.scale)
         elif look.camera:
             span = 2 * LENS * distance * length(max(subject.shape))
             camera = replace(camera, span=min(span, FARTHEST_SPAN))
-        elif self.view == "flat" and content.grid.bounded and subject == content.grid.box:
+        elif (
+            self.view == "flat"
+            and content.grid.bounded
+            and subject == content.grid.box
+            and not target
+        ):
             span = (
                 self._span_of_extent(camera, geometry, extent)
                 if extent
@@ -79,8 +126,16 @@ class Director:
         else:
             camera = self._followed(self._nearer(camera, subject))
             camera = self._framed(camera, self._span_for(camera, subject, content))
-        self._previous = camera
-        palette = palette_for("mono" if self._plain else look.palette, self.view)
+        if self._hold:
+            offset = self._hold.offset(elapsed)
+            camera = replace(camera, centre=tuple(map(operator.add, camera.centre, offset)))
+            subject, fixed = (box.moved([*map(math.floor, offset)]) for box in (subject, fixed))
+        else:
+            self._previous = camera
+            if look.camera and self.view != "sphere" and (look.moves or look.color_by):
+                # The first pattern sets the scale. Colours and haze go by what it has grown into.
+                subject = subject.union(None if content.grid.bounded else content.cells.bounds())
+        palette = palette_for("mono" if self._plain else look.palette, self.view, look.color_by)
         cut = self._cut(fixed)
         return Shot(
             self.view,
@@ -102,7 +157,7 @@ class Director:
 
     def _extent(self, subject: Box, content: Content) -> Extent:
         """Where the subject lies in a flat picture."""
-        holds_still = self.look.camera or subject == content.grid.box
+        holds_still = self._hold or self.look.camera or subject == content.grid.box
         return self._geometry(content).extent(subject, None if holds_still else content.cells)
 
     def _cut(self, box: Box) -> Cut | None:
@@ -114,6 +169,10 @@ class Director:
 
     def _subject(self, content: Content) -> Box:
         grid = content.grid
+        if self._hold and self.view != "sphere":
+            return self._hold.box
+        if self._hold and not grid.bounded:
+            return _globe_round(self._hold.box)
         if grid.bounded and (self.view == "sphere" or self._shows_whole_grid(content)):
             return grid.box
         bounds = content.cells.bounds()
@@ -142,20 +201,31 @@ class Director:
 
     def _natural_size(self, content: Content) -> tuple[int, int]:
         growing = self._moving and not (content.grid.bounded and self._first == content.grid.box)
-        if self.view != "flat" or growing or self.look.camera:
-            return DEFAULT_RESOLUTION
+        if self.view != "flat" or growing or self.look.camera or self.look.look_at:
+            return LOOP_RESOLUTION if self._hold else DEFAULT_RESOLUTION
         height, width = self._extent(self._first, content).shape
-        if self.look.scale:
+        longest = math.ceil(max(height, width))
+        if self.look.scale and not self._hold:
             return math.ceil(width * self.look.scale), math.ceil(height * self.look.scale)
-        if (longest := math.ceil(max(height, width))) > LARGEST_SIDE:
+        if longest > LARGEST_SIDE and not self.look.scale:
             block = -(-longest // LARGEST_SIDE)
             least = 1 if self._first == content.grid.box else LEAST_REDUCED_SIDE
             return max(least, -(-width // block)), max(least, -(-height // block))
         scale = min(LARGEST_SCALE, max(1, PLEASANT_SIDE // longest))
         if self._first != content.grid.box:  # leave a margin round a pattern
             height, width = (side + 2 * max(2, longest // 24) for side in (height, width))
+        if self._hold:
+            fitting = math.floor(LOOP_SIDE / max(height, width))
+            scale = self.look.scale or min(LARGEST_LOOP_SCALE, max(1, fitting))
         self.look = replace(self.look, scale=scale)
         return math.ceil(width * scale), math.ceil(height * scale)
+
+    def _fit_whole_pixels(self, content: Content) -> None:
+        """At any other scale, a spaceship would not come back to the same pixels."""
+        margin = 0 if self._first == content.grid.box else 2
+        sides = zip(self.size[::-1], self._extent(self._first, content).shape, strict=True)
+        scale = min(math.floor(pixels / (side + margin)) for pixels, side in sides)
+        self.look = replace(self.look, scale=scale or None)
 
     def _crisp_span(self, box: Box) -> float:
         """Fit the box, at a whole number of pixels a cell if little is lost by that."""
@@ -165,7 +235,7 @@ class Director:
         return min(self.size) / (math.floor(scale) if scale % 1 < CRISP_LOSS * scale else scale)
 
     def _followed(self, goal: Camera) -> Camera:
-        if self._previous is None or self.view == "sphere":
+        if self._previous is None or self.view == "sphere" or self.look.look_at:
             return goal
         behind = goal.relative(self._previous.centre)
         # However fast the pattern flies, it stays near the middle.
@@ -174,7 +244,7 @@ class Director:
 
     def _nearer(self, camera: Camera, subject: Box) -> Camera:
         """Perspective enlarges a plane's near edge, so look a little nearer than its middle."""
-        if self.view != "cubes":
+        if self.view != "cubes" or self.look.look_at:
             return camera
         right = camera.axes()[0]
         return camera.moved(
@@ -212,8 +282,8 @@ class Director:
         if self.view == "flat":
             return float(2 * (reach / aspect).max())
         if self.view == "voxels":  # a ball, so that orbiting does not zoom
-            farthest = _farthest_cell(camera, subject, content) or math.hypot(*reach)
-            return _span_round(max(farthest, *reach))
+            farthest = None if self._hold else _farthest_cell(camera, subject, content)
+            return _span_round(max(farthest or math.hypot(*reach), *reach))
         low, high = np.minimum(ends[0], -least), np.maximum(ends[1], least)
         corners = np.array([(x, 0, -y) for x in (low[0], high[0]) for y in (low[1], high[1])])
         right, down, forward = (corners @ axis for axis in camera.axes())

@@ -11,13 +11,16 @@ from typing import Any
 import numpy as np
 
 from cellwright.base.errors import CellwrightError, near_names, whole_number
+from cellwright.render.keyframes import Moving, Value, fixed_or_moving
 from cellwright.render.palettes import palette_text
 
 VIEWS = {2: ("flat", "cubes", "sphere"), 3: ("voxels",)}  # the first is the default
+VIEWS[1] = VIEWS[2]  # of the space-time diagram
 VIEW_NAMES = (*VIEWS[2], *VIEWS[3])
 MOST_PIXELS_A_SIDE = 8192  # what every GPU and browser can draw
 COLORINGS = ("state", "age", "distance")
 MOST_SAMPLES = 2**16
+LONGEST_TRAIL = 255
 COORDINATE = re.compile(
     r"\s*[+-]?([0-9]{1,100}\.?[0-9]{0,100}|\.[0-9]{1,100})([eE][+-]?[0-9]{1,2})?\s*"
 )
@@ -32,10 +35,11 @@ class Look:
     resolution: tuple[int, int] | None = None  # width and height
     scale: int | None = None  # pixels a cell
     palette: str | None = None  # a name, or hex colours with commas between them
-    camera: tuple[float, float, float] | None = None  # yaw, pitch and distance
+    camera: Value | Moving | None = None  # yaw, pitch and distance
     cut: str | None = None  # "z", through the middle, or "z=48"
     color_by: str | None = None  # what the palette's gradient follows
-    look_at: tuple[Fraction, ...] | None = None  # in cells, in NumPy's order
+    trails: int | None = None  # the generations for which a dead cell shows
+    look_at: Value | Moving | None = None  # in cells, in NumPy's order
     samples: int | None = None  # path-traced, for each pixel
     floor: bool | None = None
     transparent: bool | None = None
@@ -48,6 +52,15 @@ class Look:
             raise CellwrightError(f"{name} is not a picture option{near_names(name, names)}")
         given = {name: value for name, value in options.items() if value is not None}
         return cls(**{name: READERS[name](value) for name, value in given.items()})
+
+    @property
+    def needs_past(self) -> bool:
+        return self.color_by == "age" or bool(self.trails)
+
+    @property
+    def moves(self) -> bool:
+        """Whether the camera or its target has a path."""
+        return callable(self.camera) or callable(self.look_at)
 
     def view_of(self, ndim: int) -> str:
         """The view for a world of these dimensions. Raises if the options do not suit it."""
@@ -64,10 +77,8 @@ class Look:
             raise CellwrightError(f"a floor is for the voxels view, not for {view}")
         if self.look_at is not None and view == "sphere":
             raise CellwrightError("the camera always faces the sphere's middle; leave out look-at")
-        if self.look_at is not None and len(self.look_at) != ndim:
-            raise CellwrightError(
-                f"the point to look at is {len(self.look_at)}D, but the world is {ndim}D"
-            )
+        if self.trails and view != "flat":
+            raise CellwrightError(f"trails are for the flat view, not for {view}")
         return view
 
 
@@ -126,7 +137,7 @@ def _cut(value: Any) -> str:
 
 def _color_by(value: Any) -> str:
     if (name := str(value).strip().lower()) not in COLORINGS:
-        raise CellwrightError(f"cells are coloured by {', '.join(COLORINGS)}, not {value!r}")
+        raise CellwrightError(f"cells are coloured by state, age or distance, not {value!r}")
     return name
 
 
@@ -164,10 +175,11 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "resolution": _resolution,
     "scale": _scale,
     "palette": palette_text,
-    "camera": _camera,
+    "camera": partial(fixed_or_moving, _camera, zooms=True),
     "cut": _cut,
     "color_by": _color_by,
-    "look_at": _look_at,
+    "trails": partial(count, "the generations of a trail", 0, LONGEST_TRAIL),
+    "look_at": partial(fixed_or_moving, _look_at),
     "samples": partial(count, "the samples", 0, MOST_SAMPLES),
     "floor": partial(switch, "floor"),
     "transparent": partial(switch, "transparent"),

@@ -10,12 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellwright.base.errors import CellwrightError, near_names
+from cellwright.render.shades import Shades
 from cellwright.rules.transition import Transition
 
 Colors = NDArray[np.uint8]  # a row of red, green and blue for each
 
 HEX = re.compile(r"#?([0-9a-f]{6}|[0-9a-f]{3})")
 GOLDEN_TURN = 0.381966  # hues this far apart stay well spread, however many there are
+# Dying cells end nearly as dark as the background. Old or far ones stop at this share of the way.
+VISIBLE_SHARE = 0.8
+# A trail's share of its colour as it begins, and how sharply that falls.
+TRAIL_STRENGTH, TRAIL_FALLOFF = 0.55, 1.4
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Palette:
     chosen: bool = True  # a view's default is not, and gives way to a rule table's colours
 
     def suited_to(self, rule: Transition | None) -> "Palette":
+        if isinstance(rule, Shades):
+            return _shaded(self, rule)
         if self.chosen or rule is None or rule.decays or not (rule.colors or rule.needs_file):
             return self
         colors = [self.background, self.alive if rule.states == 2 else "ffffff"]
@@ -76,6 +83,27 @@ PALETTES = {
 DEFAULTS = {"flat": "mono", "cubes": "sunset", "sphere": "ember", "voxels": "classic"}
 
 
+@functools.lru_cache(maxsize=8)
+def _shaded(palette: Palette, shades: Shades) -> Palette:
+    """A palette with a colour of its own for each shade."""
+    states, first_trail, colors = shades.rule.states, shades.first_trail, np.zeros((256, 3))
+    if shades.by_age:
+        colors[1:first_trail] = gradient(f"{palette.alive} {palette.dying}", first_trail - 1)
+    else:
+        palette = palette.suited_to(shades.rule)
+        colors[:states] = palette.table(states)[:states]
+    # A trail takes the dying colours, unless the rule's own states have used them.
+    stops = palette.dying if shades.by_age or states == 2 else _stops(colors[states - 1 : states])
+    left = np.linspace(1, 0, shades.trail_shades, endpoint=False)[:, None]
+    strength, background = TRAIL_STRENGTH * left**TRAIL_FALLOFF, gradient(palette.background, 1)
+    colors[first_trail:] = strength * gradient(stops, len(left)) + (1 - strength) * background
+    return replace(palette, alive=_stops(colors[1:2]), dying=_stops(colors[2:]), chosen=True)
+
+
+def _stops(colors: NDArray[Any]) -> str:
+    return colors.round().astype(np.uint8).tobytes().hex(" ", 3)
+
+
 def _distinct_color(number: int) -> str:
     saturation, value = ((0.8, 1.0), (0.5, 1.0), (0.85, 0.65))[number // 5 % 3]
     channels = colorsys.hsv_to_rgb((0.06 - number * GOLDEN_TURN) % 1, saturation, value)
@@ -109,10 +137,24 @@ def _hex(word: str) -> str:
     return "#" + (found[1] if len(found[1]) == 6 else "".join(2 * digit for digit in found[1]))
 
 
-def palette_for(text: str | None, view: str) -> Palette:
-    """`text` comes from `palette_text`."""
-    if text is None:
-        return replace(PALETTES[DEFAULTS[view]], chosen=False)
+def default_name(view: str, color_by: str | None) -> str:
+    return "distance" if color_by in ("age", "distance") else DEFAULTS[view]
+
+
+def palette_for(text: str | None, view: str, color_by: str | None = None) -> Palette:
+    """`text` comes from `palette_text`. By age, the alive and dying colours are one gradient."""
+    palette = _palette(text or default_name(view, color_by))
+    if color_by in (None, "distance" if palette.by_distance else "state"):
+        return palette if text or palette.by_distance else replace(palette, chosen=False)
+    stops = palette.by_distance or f"{palette.alive} {palette.dying}"
+    if text in PALETTES and not palette.by_distance:
+        stops = _stops(gradient(stops, 41)[: round(41 * VISIBLE_SHARE)])
+    if color_by == "distance":
+        return replace(PALETTES["distance"], background=palette.background, by_distance=stops)
+    return Palette(palette.background, *stops.split(maxsplit=1))
+
+
+def _palette(text: str) -> Palette:
     if text in PALETTES:
         return PALETTES[text]
     background, alive, *dying = text.replace("#", "").split(",")

@@ -1,5 +1,6 @@
 """One picture of a world, as pixels and as a PNG, WebP, GIF or JPEG file."""
 
+from fractions import Fraction
 from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
@@ -7,28 +8,34 @@ from numpy.typing import NDArray
 
 from cellwright.base.errors import CellwrightError
 from cellwright.cells.content import Content
+from cellwright.cells.lines import drawn
 from cellwright.render import pictures
+from cellwright.render.ages import Ages, shown
 from cellwright.render.director import Director
 from cellwright.render.look import Look
+from cellwright.render.shot import Shot
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Pixels = NDArray[np.uint8]  # [height, width, 3]
+Pixels = NDArray[np.uint8]  # [height, width, 3], or 4 with alpha
 
 # Each format's longest side.
 EXTENSIONS = {".png": 2**28, ".webp": 16383, ".gif": 65535, ".jpg": 65500, ".jpeg": 65500}
+WITH_ALPHA = (".png", ".webp", ".webm")
 QUALITY = 92
 # One of a GIF's 256 colours is kept for what a movie's frame leaves as it was.
 MOST_COLORS = 255
 
 
 def check(content: Content, look: Look, extension: str = ".png") -> None:
+    check_alpha(bool(look.transparent), extension)
+    content = drawn(content)
     if look.resolution:  # framing can wait: it may search the whole grid
         check_size(look.resolution, extension, EXTENSIONS[extension])
         pictures.check_drawable(look.view_of(content.grid.ndim), look.resolution)
         return
-    shot = Director(look, content).shot(content)
+    shot = _shot(content, look)
     check_size(shot.size, extension, EXTENSIONS[extension])
     pictures.check(content, shot)
 
@@ -41,8 +48,21 @@ def check_size(size: tuple[int, int], extension: str, longest: int) -> None:
         )
 
 
-def draw(content: Content, look: Look) -> Pixels:
-    return pictures.picture(content, Director(look, content).shot(content))
+def check_alpha(transparent: bool, extension: str) -> None:
+    if transparent and extension not in WITH_ALPHA:
+        raise CellwrightError(f"a {extension} cannot be transparent; use .png, .webp or .webm")
+
+
+def draw(content: Content, look: Look, ages: Ages | None = None) -> Pixels:
+    """Without `ages`, every cell is newborn."""
+    content = drawn(content)
+    content = shown(content, ages or Ages.wanted(look, content))
+    return pictures.picture(content, _shot(content, look))
+
+
+def _shot(content: Content, look: Look) -> Shot:
+    """A camera that moves is where a movie's last frame has it."""
+    return Director(look, content).shot(content, progress=Fraction(1))
 
 
 def image_of(pixels: Pixels) -> "Image":

@@ -68,7 +68,19 @@ def _superseded(scene: Options, flags: Options) -> set[str]:
 
     view = scene.get("view", VIEWS[ndim_before][0])
     if (ndim != ndim_before and view not in VIEWS[ndim]) or flags.get("view", view) != view:
-        names |= {"view", "camera", "scale", "cut", "orbit"}
+        names |= {
+            "view",
+            "camera",
+            "scale",
+            "cut",
+            "orbit",
+            "look_at",
+            "samples",
+            "floor",
+            "trails",
+        }
+    if flags.keys() & {"every", "frames"}:  # two ways to say how long a movie is
+        names |= {"every", "frames"}
     if flags.keys() & {"camera", "scale"}:  # two ways to say how close the camera is
         names |= {"camera", "scale"} if view == "flat" else {"scale"}
     return names

@@ -17,16 +17,17 @@ from cellwright.cells.placement import place
 from cellwright.cells.soup import Soup
 from cellwright.formats import apgcode
 from cellwright.outputs import saving
+from cellwright.outputs.movies import Pacing
 from cellwright.render.look import Look
 from cellwright.rules import Rule, parse_rule, rule_folders
 from cellwright.rules.files.folders import Folders
-from cellwright.rules.rule import FILE_AND_SUFFIX
+from cellwright.rules.rule import FILE_AND_SUFFIX, WOLFRAM, rule_for
 from cellwright.rules.transition import Transition
 from cellwright.scene import sources, toml, values
 from cellwright.scene.overriding import overridden
 from cellwright.scene.values import Options
 
-SOUP_SHAPES = {2: (256, 256), 3: (96, 96, 96)}
+SOUP_SHAPES = {1: (1024,), 2: (256, 256), 3: (96, 96, 96)}
 SOUP_DENSITY = 0.5
 # More cells than this are saved beside a scene, so that it stays a file that people can edit.
 MOST_INLINE_CELLS = 100_000
@@ -55,9 +56,13 @@ class Scene:
     threads: int | None = None
     memory: int | None = None  # HashLife's budget, in bytes
     look: Look = field(default_factory=Look)
-    fps: Fraction = Fraction(30)
-    every: Fraction = Fraction(1)
-    orbit: float = 0.0
+    fps: Fraction | None = None
+    every: Fraction | None = None
+    frames: int | None = None
+    orbit: float | None = None
+    tween: bool | None = None
+    loop: bool | None = None
+    skip_frames: int | None = None
     origin: str | None = field(default=None, compare=False)  # the SOURCE as it was given
 
     @classmethod
@@ -93,6 +98,11 @@ class Scene:
         return "world" if self.origin == sources.STANDARD_INPUT else Path(self.origin).stem
 
     @property
+    def pacing(self) -> Pacing:
+        with self.named_in_errors():
+            return Pacing(**{name: getattr(self, name) for name in values.MOVIE_OPTIONS})
+
+    @property
     def is_soup(self) -> bool:
         return self.source is None and self.cells is None
 
@@ -123,6 +133,10 @@ class Scene:
     def _rule(self) -> Rule | None:
         if self.rule is None:
             return None
+        if isinstance(self.rule, values.RuleName):
+            return self.rule.rule
+        if self.size and len(self.size) == 1 and WOLFRAM.fullmatch(self.rule):
+            return rule_for(1, self.rule)
         in_file = self.source not in (None, sources.STANDARD_INPUT)
         folders = (*((Path(self.source or "").parent,) if in_file else ()), *self._folders())
         if found := FILE_AND_SUFFIX.fullmatch(self.rule):
@@ -131,14 +145,20 @@ class Scene:
         return Rule._of(*parse_rule(self.rule, folders))
 
     def _unplaced(self, rule: Rule | None) -> Content:
-        folders = self._folders()
         if self.is_soup:
             return self._soup(rule or Rule("Life"))
+        source = self._source(rule)
+        transition = source.rule if rule is None else rule._transition
+        draws = transition is not None and transition.has_chance
         for name in values.SOUP_OPTIONS:
-            if getattr(self, name) is not None:
+            if getattr(self, name) is not None and not (name == "seed" and draws):
                 raise CellwrightError(
                     f"{values.flag(name)} is for a random soup; leave out either it or the source"
                 )
+        return source if self.seed is None else source.with_chance_seed(self.seed)
+
+    def _source(self, rule: Rule | None) -> Content:
+        folders = self._folders()
         if self.source is not None:
             return formats.read(self.source, rule, folders)
         if self.cells and apgcode.resembles(self.cells):
@@ -172,6 +192,8 @@ class Scene:
         options = self.options()
         if self.source == sources.STANDARD_INPUT:
             raise CellwrightError("a scene file cannot start from standard input")
+        if isinstance(self.rule, values.RuleName):
+            raise CellwrightError(f"a scene file cannot name {self.rule}; save the world as .npz")
         for name in options.keys() & {"source", "rule_dir"}:
             path = Path(options[name]).resolve()
             with suppress(ValueError):  # on another drive, it stays absolute
@@ -198,6 +220,7 @@ class Scene:
         rule = start.rule_or_default()
         # A table travels with the cells, where its name alone would not find it.
         scene = replace(self, **world, rule=None if rule.needs_file else str(rule))
+        scene = replace(scene, seed=start.notes.chance_seed) if rule.has_chance else scene
         if start.cells.population() <= MOST_INLINE_CELLS:
             with suppress(CellwrightError):  # RLE cannot hold every world
                 return replace(scene, cells=saving.rle_text(start))

@@ -8,6 +8,7 @@ from typing import Any
 from cellwright.base import forks
 from cellwright.base.errors import CellwrightError, near_names, suggesting
 from cellwright.formats.base import at_line
+from cellwright.render.keyframes import is_keyframe
 from cellwright.scene import rule_keys, values
 from cellwright.scene.values import Options
 
@@ -112,7 +113,7 @@ def _value(key: str, name: str, value: Any) -> Any:
         return value
     if name in ("size", "soup_size") and isinstance(value, list):
         value = "x".join(map(str, value))  # a file's lists are in x, y, z order
-    if name == "look_at" and isinstance(value, list):
+    if name == "look_at" and isinstance(value, list) and not any(map(is_keyframe, value)):
         value = value[::-1]
     return values.READERS[name](value)
 

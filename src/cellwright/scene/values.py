@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import fields
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -13,15 +14,18 @@ from cellwright.base.box import Point, size_text
 from cellwright.base.errors import CellwrightError, near_names, whole_number, whole_numbers
 from cellwright.base.grid import BOUNDARIES
 from cellwright.formats.base import MOST_DIGITS
+from cellwright.outputs.movies import Pacing
+from cellwright.outputs.movies.recording import MOST_FRAMES
 from cellwright.render import look
+from cellwright.render.keyframes import Keyframes
 from cellwright.rules import Rule
 from cellwright.rules.parsing import is_notation
 
 Options = dict[str, Any]
 
 PICTURE_OPTIONS = tuple(look.READERS)
-MOVIE_OPTIONS = ("fps", "every", "orbit")
-SWITCHES = ("floor", "transparent")  # true or false
+MOVIE_OPTIONS = tuple(field.name for field in fields(Pacing))
+SWITCHES = ("floor", "transparent", "tween", "loop")  # true or false
 SOUP_OPTIONS = ("soup_size", "density", "seed")
 # A GIF cannot hold a frame for much longer than the first allows.
 LEAST_FPS, MOST_FPS = Fraction(1, 100), 1000
@@ -30,7 +34,7 @@ POWER = re.compile(r"([0-9]+)(?:\*\*|\^)([0-9]+)")
 DECIMAL = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([+-]?[0-9]+))?|[0-9]+/0*[1-9][0-9]*")
 BYTES = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,15})?) *(?:([KMGT])I?)?B?")
 BYTE_UNITS = {"T": 2**40, "G": 2**30, "M": 2**20, "K": 2**10}
-SIZE = re.compile(r"[0-9]{1,30}(?:x[0-9]{1,30}){1,2}")
+SIZE = re.compile(r"[0-9]{1,30}(?:x[0-9]{1,30}){0,2}")
 
 
 def checked(options: Mapping[str, Any]) -> Options:
@@ -40,8 +44,11 @@ def checked(options: Mapping[str, Any]) -> Options:
     return {name: READERS[name](value) for name, value in options.items() if value is not None}
 
 
-def written(name: str, value: Any) -> str | int | float:
-    """A checked value as a scene file holds it. Its `str` is the command line's text."""
+def written(name: str, value: Any) -> str | int | float | list[str]:
+    """A checked value as a scene file holds it."""
+    if isinstance(value, Keyframes):
+        keyframes = zip(value.times, value.values, strict=True)
+        return [f"{written('', 100 * time)}%:{written(name, it)}" for time, it in keyframes]
     if name in ("size", "soup_size"):
         return size_text(value)
     if name == "memory":
@@ -62,6 +69,14 @@ def written(name: str, value: Any) -> str | int | float:
 
 def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
+
+
+def as_words(name: str, value: Any) -> list[str]:
+    """A checked value as a command line gives it."""
+    if isinstance(value, bool):
+        return [flag(name if value else f"no_{name}")]
+    texts = text if isinstance(text := written(name, value), list) else [str(text)]
+    return [word for text in texts for word in (flag(name), text)]
 
 
 def _exact(value: Any, expected: str) -> Fraction:
@@ -109,12 +124,12 @@ def _fps(value: Any) -> Fraction:
 
 
 def _size(what: str, value: Any) -> Point:
-    """Text is `WxH` or `WxHxD`. A sequence is in NumPy's axis order, as the result is."""
+    """Text is `W`, `WxH` or `WxHxD`. A sequence is in NumPy's axis order, as the result is."""
     if not isinstance(value, str | int | float):
         return whole_numbers(value, what, least=1)
     plain = str(value).lower().replace("×", "x").replace(" ", "")
     if not SIZE.fullmatch(plain):
-        raise CellwrightError(f"{what} is WxH or WxHxD, such as 640x480, not {value!r}")
+        raise CellwrightError(f"{what} is W, WxH or WxHxD, such as 640x480, not {value!r}")
     shape = tuple(int(side) for side in reversed(plain.split("x")))
     if 0 in shape:
         advice = "; for no edges, use the boundary infinite" if what == "the size" else ""
@@ -160,8 +175,20 @@ def _text(what: str, value: Any) -> str:
     return value
 
 
+class RuleName(str):
+    """The name of a rule that no text spells, with that rule."""
+
+    rule: Rule
+
+
 def _rule(value: Any) -> str:
     """A notation's canonical spelling. A name may be a table's, so it waits for the folders."""
+    if isinstance(value, RuleName):
+        return value
+    if isinstance(value, Rule) and value._transition.needs_file:
+        named = RuleName(value)
+        named.rule = value
+        return named
     if isinstance(value, str) and value.strip():
         name = value.partition(":")[0].strip()
         if re.search(r"(?i)\.(rule|table|tree)", value) or not ("/" in name or is_notation(name)):
@@ -174,6 +201,8 @@ def _rule(value: Any) -> str:
 
 def known_rule(text: str) -> Rule | None:
     """A checked rule, unless only a .rule file can say what it is. Such a rule is 2D."""
+    if isinstance(text, RuleName):
+        return text.rule
     try:
         return Rule(text)
     except CellwrightError:
@@ -211,5 +240,9 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "fps": _fps,
     "every": _every,
     "orbit": partial(_real, "the orbit is a number of degrees", -1e9, 1e9),
+    "frames": partial(look.count, "the frames", 1, MOST_FRAMES),
+    "tween": partial(look.switch, "tween"),
+    "loop": partial(look.switch, "loop"),
+    "skip_frames": partial(look.count, "the frames to skip", 0, MOST_FRAMES),
     "cells": partial(_text, "cells"),
 }

@@ -82,7 +82,7 @@ def _frames(finding: Finding, scene: Scene) -> Iterator[Pixels]:
     look = Look(resolution=(SIDE, SIDE), palette=scene.look.palette)
     director = Director(look, start, moving=True)
     for frame in range(FRAMES):
-        simulation.advance(int(scene.every) if frame else 0)
+        simulation.advance(int(scene.every or 1) if frame else 0)
         content = simulation.view()
         if solid and not device.usable():
             yield _relief(content, str(look.palette))

@@ -1,5 +1,6 @@
 """What a movie format provides."""
 
+import functools
 from abc import ABC, abstractmethod
 from typing import BinaryIO
 
@@ -13,17 +14,21 @@ from cellwright.render.stills import Pixels
 
 
 class Encoder(ABC):
-    """`size` is width and height. `crisp` is as for `stills.write`."""
+    """`size` is width and height. `crisp` is as for `stills.write`.
+
+    With `alpha`, which `stills.check_alpha` has allowed, pixels have four channels.
+    """
 
     longest_side: int
     seeks = True  # back to its header, once the length is known
 
     def __init__(
-        self, file: BinaryIO, size: tuple[int, int], timeline: Timeline, crisp: bool
+        self, file: BinaryIO, size: tuple[int, int], timeline: Timeline, crisp: bool, alpha: bool
     ) -> None:
         if self.seeks and not file.seekable():
             raise CellwrightError("this kind of movie needs a file, and cannot go to a pipe")
         self.file, self.size, self.timeline, self.crisp = file, size, timeline, crisp
+        self.alpha = alpha
         self.begin()
 
     @abstractmethod
@@ -44,7 +49,7 @@ def changes(before: Pixels | None, after: Pixels) -> tuple[Box, np.ndarray]:
     """The box that a frame must redraw, a pixel at least, and which of its pixels differ."""
     if before is None:
         return Box.at_origin(after.shape[:2]), np.ones(after.shape[:2], bool)
-    unequal = before != after
-    differs = unequal[..., 0] | unequal[..., 1] | unequal[..., 2]  # much sooner than `any`
+    channels = np.moveaxis(before != after, -1, 0)
+    differs = functools.reduce(np.logical_or, channels)  # much sooner than `any`
     box = occupied_box(differs) or Box.at_origin((1, 1))
     return box, differs[box.within(Box.at_origin(differs.shape))]

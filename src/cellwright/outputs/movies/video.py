@@ -27,14 +27,14 @@ class Video(Encoder):
             raise CellwrightError(
                 'MP4 and WebM need PyAV: pip install "cellwright[video]"; .gif and .webp do not'
             ) from None
-        self._frames = 0
+        self._frames, self._format = 0, "yuva420p" if self.alpha else "yuv420p"
         with _as_our_errors():
             self._output = av.open(self.file, "w", format=self.container)
             stream = self._output.add_stream(self.codec, self.timeline.fps, dict(self.options))
             assert isinstance(stream, av.VideoStream)
             self._stream, codec = stream, stream.codec_context
             codec.width, codec.height = (side + -side % self.side_unit for side in self.size)
-            codec.pix_fmt, codec.bit_rate, codec.thread_type = "yuv420p", 0, "AUTO"
+            codec.pix_fmt, codec.bit_rate, codec.thread_type = self._format, 0, "AUTO"
             codec.colorspace = codec.color_primaries = BT709
             codec.color_trc, codec.color_range = SRGB_CURVE, LIMITED_RANGE
             self._output.start_encoding()
@@ -48,8 +48,8 @@ class Video(Encoder):
         padded = np.pad(pixels, [*padding, (0, 0)], "edge")
         with _as_our_errors():
             frame = self._converter.reformat(
-                av.VideoFrame.from_ndarray(padded, format="rgb24"),
-                format="yuv420p",
+                av.VideoFrame.from_ndarray(padded, format="rgba" if self.alpha else "rgb24"),
+                format=self._format,
                 dst_colorspace=Colorspace.ITU709,
                 dst_color_range=ColorRange.MPEG,
                 interpolation=Interpolation.AREA | Interpolation.ACCURATE_RND,

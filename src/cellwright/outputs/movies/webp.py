@@ -12,8 +12,9 @@ from cellwright.render.stills import Pixels
 
 RIFF_HEADER_BYTES = 12
 MOST_BYTES = 2**32 - 2
-IS_ANIMATED = b"\x02\0\0\0"
-BLACK_AND_LOOP_FOR_EVER = b"\0\0\0\xff\0\0"
+EXTENDED_HEADER_BYTES = 18
+IS_ANIMATED, HAS_ALPHA = 0x02, 0x10
+BLACK, CLEAR, LOOP_FOR_EVER = b"\0\0\0\xff", b"\0\0\0\0", b"\0\0"
 REPLACE_AND_KEEP = b"\x02"  # no blending with the frame before, and no clearing afterwards
 
 
@@ -25,8 +26,9 @@ class WebP(Encoder):
         self._shown: Pixels | None = None
         width, height = self.size
         self.file.write(b"RIFF\0\0\0\0WEBP")
-        self._chunk(b"VP8X", IS_ANIMATED + _numbers(width - 1, height - 1))
-        self._chunk(b"ANIM", BLACK_AND_LOOP_FOR_EVER)
+        flags = struct.pack("<I", IS_ANIMATED | HAS_ALPHA * self.alpha)
+        self._chunk(b"VP8X", flags + _numbers(width - 1, height - 1))
+        self._chunk(b"ANIM", (CLEAR if self.alpha else BLACK) + LOOP_FOR_EVER)
 
     def add(self, pixels: Pixels) -> None:
         if not (milliseconds := self._clock.next_duration()):
@@ -39,7 +41,10 @@ class WebP(Encoder):
         stills.write(part, still, ".webp", crisp=self.crisp or box.volume == 1)
         (top, left), (height, width) = box.start, box.shape
         place = _numbers(left // 2, top // 2, width - 1, height - 1, milliseconds)
-        self._chunk(b"ANMF", place + REPLACE_AND_KEEP + still.getvalue()[RIFF_HEADER_BYTES:])
+        chunks = still.getvalue()[RIFF_HEADER_BYTES:]
+        if chunks.startswith(b"VP8X"):  # a lossy still has this to announce its alpha
+            chunks = chunks[EXTENDED_HEADER_BYTES:]
+        self._chunk(b"ANMF", place + REPLACE_AND_KEEP + chunks)
         if self.file.tell() > MOST_BYTES:
             raise CellwrightError("a .webp holds at most 4 GiB; use .mp4 or .webm")
         self._shown = pixels

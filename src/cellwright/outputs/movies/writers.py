@@ -67,10 +67,12 @@ class Movie(FrameWriter):
         self._finished = False
         with saving.naming(name):
             stills.check_size(shot.size, self.extension, kind.longest_side)
+            stills.check_alpha(shot.transparent, self.extension)
         self.check()
         self._file, self._publish = pending.enter_context(atomic.draft(name))
         with saving.naming(name):
-            self._encoder = kind(self._file, shot.size, timeline, crisp=shot.view == "flat")
+            crisp = shot.view == "flat"
+            self._encoder = kind(self._file, shot.size, timeline, crisp, shot.transparent)
         pending.callback(self._encoder.abandon)
 
     def check(self) -> None:
@@ -108,14 +110,14 @@ class NumberedFiles(FrameWriter):
     extension = ""
 
     def __init__(
-        self, name: str, start: Content, look: Look, frames: int, pending: ExitStack
+        self, name: str, start: Content, look: Look, frames: range, pending: ExitStack
     ) -> None:
         self.name, self._look, self._count = name, look, 0
         self._folder, self._frames = Path(name).parent, frames
-        first = self._folder / self._numbered(0)
+        first = self._folder / self._numbered(frames[0])
         # A picture's size is the recording's to check.
         size = 0 if saving.picture_extension(name) else saving.check(start, first, look)
-        saving.check_writable(first, size * frames)
+        saving.check_writable(first, size * len(frames))
         self.check()
         with saving.naming(name):
             target = self._folder.resolve() / first.name
@@ -124,7 +126,7 @@ class NumberedFiles(FrameWriter):
             self._hidden.mkdir()
 
     def check(self) -> None:
-        for frame in range(self._frames):
+        for frame in self._frames:
             if (target := self._folder / self._numbered(frame)).exists():
                 saving.check_writable(target)
 
@@ -132,7 +134,7 @@ class NumberedFiles(FrameWriter):
         return NUMBER.sub(lambda marks: str(frame).zfill(len(marks[0])), Path(self.name).name)
 
     def add(self, content: Content, draw: Callable[[], Pixels]) -> None:
-        numbered = self._numbered(self._count)
+        numbered = self._numbered(self._frames[self._count])
         if not saving.picture_extension(numbered) and not content.grid.bounded:
             saving.check(content, self._folder / numbered, self._look)  # it may outgrow the format
         with saving.naming(self.name, (OSError,)), (self._hidden / numbered).open("wb") as file:
@@ -145,6 +147,6 @@ class NumberedFiles(FrameWriter):
         self.intact = False
 
     def keep(self, path: Path) -> None:
-        for name in map(self._numbered, range(self._count)):
+        for name in map(self._numbered, self._frames[: self._count]):
             if (frame := self._hidden / name).exists():  # publishing may have stopped midway
                 atomic.patiently(functools.partial(shutil.move, frame, (path / name).resolve()))

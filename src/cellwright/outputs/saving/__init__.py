@@ -18,6 +18,7 @@ from cellwright.outputs.saving.atomic import atomic_file as atomic_file
 from cellwright.outputs.saving.atomic import check_writable as check_writable
 from cellwright.outputs.saving.atomic import naming as naming
 from cellwright.render import stills
+from cellwright.render.ages import Ages
 from cellwright.render.look import Look
 from cellwright.render.palettes import palette_for
 
@@ -28,11 +29,11 @@ EXTENSIONS = (*CELL_FORMATS, vox.EXTENSION, *stills.EXTENSIONS)
 PLAIN = Look()
 
 
-def save(content: Content, path: PathName, look: Look = PLAIN) -> None:
+def save(content: Content, path: PathName, look: Look = PLAIN, ages: Ages | None = None) -> None:
     """Write in the format that the extension names. Formats of cells have no use for `look`."""
     check(content, path, look)
     with atomic_file(path) as file:
-        write(content, file, path, look)
+        write(content, file, path, look, lambda: stills.draw(content, look, ages))
 
 
 def look_for(path: PathName, options: dict[str, Any]) -> Look:
