@@ -89,11 +89,12 @@ def _shaded(palette: Palette, shades: Shades) -> Palette:
     states, first_trail, colors = shades.rule.states, shades.first_trail, np.zeros((256, 3))
     if shades.by_age:
         colors[1:first_trail] = gradient(f"{palette.alive} {palette.dying}", first_trail - 1)
+        stops = _stops(colors[first_trail // 2 : first_trail])  # unlike the young cells beside it
     else:
         palette = palette.suited_to(shades.rule)
         colors[:states] = palette.table(states)[:states]
-    # A trail takes the dying colours, unless the rule's own states have used them.
-    stops = palette.dying if shades.by_age or states == 2 else _stops(colors[states - 1 : states])
+        # A trail takes the dying colours, unless the rule's own states have used them.
+        stops = palette.dying if states == 2 else _stops(colors[states - 1 : states])
     left = np.linspace(1, 0, shades.trail_shades, endpoint=False)[:, None]
     strength, background = TRAIL_STRENGTH * left**TRAIL_FALLOFF, gradient(palette.background, 1)
     colors[first_trail:] = strength * gradient(stops, len(left)) + (1 - strength) * background

@@ -10,6 +10,9 @@ from cellwright.rules.tilings import Tiling
 from cellwright.rules.transition import Transition
 
 OLDEST = 255  # the age that has the gradient's last colour
+# Under 1, so the young get even more of the gradient than a logarithm gives. A growing shape's skin
+# is only a few generations old.
+YOUTH = 0.7
 MOST_TRAIL_SHADES = 64
 
 
@@ -33,8 +36,8 @@ class Shades(Transition):
         return self.states - self.trail_shades
 
     def of_ages(self) -> States:
-        """The shade for each age. The young differ most, so each doubling is an equal step."""
-        share = np.log1p(np.arange(OLDEST + 1)) / np.log1p(OLDEST)
+        """The shade for each age. Half the gradient goes to those up to 7."""
+        share = (np.log1p(np.arange(OLDEST + 1)) / np.log1p(OLDEST)) ** YOUTH
         return np.asarray(1 + (share * (self.first_trail - 2)).round(), np.uint8)
 
     def of_trails(self) -> States:
