@@ -35,6 +35,10 @@ CALLS = {
 }
 CELLS = "boundary generation population position rule shape"
 FILES = ["save(path, **picture_options)", "to_numpy(box=None)"]
+FIGURES = (
+    "heat volatility strict_volatility mod min_population max_population bounding_box "
+    "min_rule max_rule growth"
+)
 MEMBERS = {
     "Batch": [
         *("engine", "generation", "population"),
@@ -68,16 +72,11 @@ MEMBERS = {
     ],
     "CellwrightError": [],
     "identity": [
-        "apgcode",
-        "displacement",
-        "kind",
-        "live",
-        "name",
-        "period",
-        "settles_at",
-        "speed",
+        *("kind", "period", "displacement", "settles_at", "speed", "apgcode", "name", "live"),
+        *FIGURES.split(),
     ],
-    "census": ["names"],
+    "growth": ["kind", "period", "displacement", "output"],
+    "census": ["names", "lifespan"],
     "haul": [
         *("rule", "symmetry", "seed", "soups", "names", "samples", "soup(number)"),
         *("unsettled", "unsettled_soups", "lifespans"),
@@ -106,7 +105,7 @@ FLAGS = {
     "doctor": "",
 }
 RUN_KEYS = "rule generation population origin extent size boundary suffix engine seconds seed"
-IDENTIFY_KEYS = "kind period displacement settles_at speed apgcode name live rule seed"
+IDENTIFY_KEYS = f"kind period displacement settles_at speed apgcode name live {FIGURES} rule seed"
 
 
 @pytest.fixture(scope="module")
@@ -121,6 +120,7 @@ def objects():
         "Rule": glider.rule,
         "CellwrightError": cw.CellwrightError(),
         "identity": cw.identify(glider),
+        "growth": cw.identify(cw.load("gosper-gun"), 200).growth,
         "census": cw.census(glider),
         "haul": cw.soup_census(soups=2, seed="a", threads=1, progress=False),
         "finding": finding,
@@ -204,7 +204,7 @@ def test_a_command_has_its_flags_and_its_docs(name):
         ("run glider", RUN_KEYS),
         ("run glider --until-stable", f"{RUN_KEYS} stopped period displacement settles_at"),
         ("identify glider", IDENTIFY_KEYS),
-        ("identify glider --census", f"{IDENTIFY_KEYS} census"),
+        ("identify glider --census", f"{IDENTIFY_KEYS} lifespan census"),
     ],
 )
 def test_the_json_keys(line, keys, capsys):

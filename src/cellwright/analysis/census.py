@@ -1,21 +1,20 @@
 """`census`: what is left when a pattern has settled."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import Any
 
-import numpy as np
-
-from cellwright.analysis import codes, live, places, points, stencil
+from cellwright.analysis import live, places, points, stencil
 from cellwright.analysis.cycles import DEFAULT_GENERATIONS, Progress
-from cellwright.analysis.groups import Groups
-from cellwright.analysis.history import sibling
+from cellwright.analysis.groups import Groups, grid_refusal, step_work
+from cellwright.analysis.history import populations_of, sibling
 from cellwright.analysis.identity import own_simulation
+from cellwright.analysis.lifespan import Settling
 from cellwright.analysis.names import name_of
 from cellwright.analysis.separation import Objects, separate
+from cellwright.analysis.timetable import codes_of
 from cellwright.base.errors import CellwrightError, whole_number
 from cellwright.base.pickles import Stored
 from cellwright.cells.symmetry import same_cells
-from cellwright.engines.base import Counts
 from cellwright.engines.simulation import Simulation
 from cellwright.pattern import Pattern
 from cellwright.rules.conversion import marked_form
@@ -25,8 +24,7 @@ from cellwright.world import World
 # Separating is far slower than running, so it waits until this many populations look periodic.
 WINDOW = 128
 LEAST_STEPS, STEPS_PER_PERIOD = 128, 8
-# Work is in neighbours looked at, of which a second allows about 2**23.
-WORK_PER_STEP, MOST_WORK_PER_STEP = 2000, 2**26
+MOST_WORK_PER_STEP = 2**26  # as `Groups` counts it
 # At the limit, separating is tried even so, for long periods. A higher limit allows it more work.
 LAST_TRY_WORK_PER_GENERATION, LEAST_LAST_TRY_WORK, MOST_LAST_TRY_WORK = 2**10, 2**22, 2**28
 # Ships on a torus are followed until all are back, for this long or the limit, whichever is more.
@@ -70,7 +68,32 @@ class Census(Stored, Mapping[str, int]):
         return "\n".join(lines) or "no objects"
 
 
-def census(source: Pattern | World, generations: int = DEFAULT_GENERATIONS) -> Census:
+class Remains(Census):
+    """The number of objects with each apgcode that a pattern left, commonest first.
+
+    `names` has the common name of each code that has one. Printing a census gives a table.
+    """
+
+    def __init__(self, settling: Settling) -> None:
+        rule, objects = settling.start.rule_or_default(), settling.objects
+        super().__init__(codes_of(objects, rule) if objects else {}, rule)
+        self._lifespan: Settling | int = settling
+
+    @property
+    def lifespan(self) -> int:
+        """The first generation from which there are only these objects, counted from the input.
+
+        The pattern is run again when this is first read or pickled.
+        """
+        if isinstance(pending := self._lifespan, Settling):
+            pending = self._lifespan = pending.lifespan()
+        return pending
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_lifespan": self.lifespan}
+
+
+def census(source: Pattern | World, generations: int = DEFAULT_GENERATIONS) -> Remains:
     """Run a pattern until it has settled, and count its objects by apgcode.
 
     Escaping spaceships are counted too. It raises CellwrightError if the pattern has not settled
@@ -86,19 +109,16 @@ def check(simulation: Simulation) -> None:
     rule, grid = simulation.rule, simulation.grid
     if reason := stencil.refusal(rule):
         raise CellwrightError(f"a census counts objects by apgcode, but {reason}")
-    straight = grid.plain or grid.boundary == "background"
-    if not straight or not (grid.bounded or grid.boundary == "infinite"):
-        raise CellwrightError(f"a census needs the infinite grid, a torus or a box, not {grid}")
-    if grid.boundary == "dead" and rule.background_period:
-        raise CellwrightError(f"dead edges disturb the background of {rule}, so it has no census")
+    if reason := grid_refusal(rule, grid):
+        raise CellwrightError(reason)
 
 
-def take_census(simulation: Simulation, limit: int, progress: Progress | None = None) -> Census:
+def take_census(simulation: Simulation, limit: int, progress: Progress | None = None) -> Remains:
     """Advances `simulation`. Raises Unsettled if it has not settled within `limit` generations."""
     if marked_form(simulation.rule):
         simulation = _live_cells_of(simulation)
     check(simulation)
-    done = 0
+    start, done = simulation.snapshot(), 0
     while True:
         stretch = min(limit - done, max(WINDOW, done // 4))
         period = _population_period(simulation, stretch)
@@ -108,7 +128,9 @@ def take_census(simulation: Simulation, limit: int, progress: Progress | None = 
         if not period and done < limit:
             continue
         try:
-            return _count(simulation, period, done == limit, limit)
+            objects = _objects(simulation, period, done == limit, limit)
+            end = simulation.generation if objects is None else objects.generation
+            return Remains(Settling(start, end, objects, points.corner_of(simulation.view())))
         except TooLarge:
             if done == limit or period:
                 raise
@@ -128,25 +150,19 @@ def _live_cells_of(simulation: Simulation) -> Simulation:
 
 def _population_period(simulation: Simulation, generations: int) -> int:
     """Advance, and return the period of the last few populations, or 0 if they have none."""
-    parts = [np.zeros(0, np.int64)]
-
-    def keep(_: int, counts: Counts | None) -> None:
-        assert counts is not None
-        parts.append(counts)
-
     simulation.advance(max(0, generations - WINDOW))
-    simulation.advance(min(generations, WINDOW), keep, count=True)
-    last = np.concatenate(parts)
+    last = populations_of(simulation, min(generations, WINDOW))
     periods = range(1, len(last) // 2 + 1)
     return next((period for period in periods if (last[period:] == last[:-period]).all()), 0)
 
 
-def _count(simulation: Simulation, period: int, last_try: bool, limit: int) -> Census:
+def _objects(simulation: Simulation, period: int, last_try: bool, limit: int) -> Objects | None:
+    """None if nothing is left. Should the last cells die while they are separated, it advances."""
     content, rule = simulation.view(), simulation.rule
     if not (population := points.count_of(content)):
-        return Census({}, rule)
+        return None
     neighbors = stencil.stencil_of(rule)
-    work = WORK_PER_STEP + population * len(neighbors.offsets)
+    work = step_work(neighbors, population)
     widest = places.row_length(rule.ndim) // 4
     if work > MOST_WORK_PER_STEP or max(simulation.frame().shape) > widest:
         raise TooLarge("the pattern is too large to separate into objects")
@@ -158,10 +174,11 @@ def _count(simulation: Simulation, period: int, last_try: bool, limit: int) -> C
     groups = Groups(neighbors, content.grid, cells, content.generation, states)
     if (objects := separate(groups, steps)) is None:
         if not groups.count:
-            return Census({}, rule)
+            simulation.advance(groups.generation - simulation.generation)
+            return None
         raise Unsettled("part of it is changing, growing as a gun does, or of a very long period")
     _check_no_collisions(objects, simulation, max(limit, LONGEST_LAP))
-    return Census(_codes(objects, rule), rule)
+    return objects
 
 
 def _check_no_collisions(objects: Objects, simulation: Simulation, longest_lap: int) -> None:
@@ -192,15 +209,3 @@ def _completes_lap(objects: Objects, simulation: Simulation, longest_lap: int) -
         if trial.cells.population() != population:
             return False
     return same_cells(start.cells, trial.cells)
-
-
-def _codes(objects: Objects, rule: Transition) -> Counter[str]:
-    known: dict[tuple[bytes, bytes, int], str] = {}
-    counts: Counter[str] = Counter()
-    motions = zip(objects.periods.tolist(), objects.displacements.tolist(), strict=True)
-    for (cells, states), (period, shift) in zip(objects.cells(), motions, strict=True):
-        if (key := (cells.tobytes(), states.tobytes(), period)) not in known:
-            code = codes.code_of(rule, (cells, states), objects.generation, period, tuple(shift))
-            known[key] = code or codes.oversized(codes.kind_of(len(cells), period, any(shift)))
-        counts[known[key]] += 1
-    return counts

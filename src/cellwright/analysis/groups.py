@@ -14,8 +14,25 @@ from cellwright.base import memory
 from cellwright.base.grid import Grid
 from cellwright.cells.base import States
 from cellwright.rules.surroundings import aged
+from cellwright.rules.transition import Transition
 
 BYTES_PER_SIGHTING = 64
+# Work is in neighbours looked at, of which a second allows about 2**23.
+WORK_PER_STEP = 2000
+
+
+def grid_refusal(rule: Transition, grid: Grid) -> str:
+    """Why a list of cells cannot be stepped there, so that there is no census; or nothing."""
+    straight = grid.plain or grid.boundary == "background"
+    if not straight or not (grid.bounded or grid.boundary == "infinite"):
+        return f"a census needs the infinite grid, a torus or a box, not {grid}"
+    if grid.boundary == "dead" and rule.background_period:
+        return f"dead edges disturb the background of {rule}, so it has no census"
+    return ""
+
+
+def step_work(stencil: Stencil, population: int) -> int:
+    return WORK_PER_STEP + population * len(stencil.offsets)
 
 
 class Groups:
@@ -31,14 +48,17 @@ class Groups:
         cells: Numbers,
         generation: int,
         states: States | None = None,
+        labels: Numbers | None = None,
     ) -> None:
-        """Cells start in one group if they are neighbours. Without `states`, all are alive."""
+        """Without `labels`, neighbours start in one group. Without `states`, all are alive."""
         self.stencil, self.grid, self.generation = stencil, grid, generation
         self.places = packed(cells)
         self.states = np.ones(len(cells), np.uint8) if states is None else states
         self.labels, self.count = np.arange(len(cells)), len(cells)
         self._first_seen: _Sightings | None = None  # the first step sees the same
-        if self.count:
+        if labels is not None:
+            self._relabel(labels)
+        elif self.count:
             seen = self._first_seen = _Sightings(self)
             self._relabel(seen.merged(seen.states > 0))
             seen.label(self)
@@ -67,6 +87,13 @@ class Groups:
         self._relabel(labels)
         self.generation += 1
         return not merges and self.count == count
+
+    def totals(self) -> tuple[Numbers, States]:
+        """The stencil's total, and the state, at each place that sees a cell."""
+        if not self.count:
+            return self.places, self.states
+        seen = _Sightings(self)
+        return seen.totals, seen.states
 
     def keep(self, chosen: Flags) -> None:
         """Drop all but the chosen cells."""

@@ -1,6 +1,9 @@
 """Any generation of a run, worked out again from a few that are kept."""
 
+import numpy as np
+
 from cellwright.cells.content import Content
+from cellwright.engines.base import Counts
 from cellwright.engines.simulation import Simulation
 
 MOST_KEPT = 3  # besides the start
@@ -13,6 +16,10 @@ class History:
         self._simulation, self.first = simulation, simulation.generation
         self._kept = [simulation.snapshot()]
         self._replay: Simulation | None = None
+
+    @property
+    def start(self) -> Content:
+        return self._kept[0]
 
     def keep_present(self) -> Content:
         self._kept[1:] = [*self._kept[1:], self._simulation.snapshot()][-MOST_KEPT:]
@@ -42,3 +49,15 @@ class History:
 def sibling(simulation: Simulation, start: Content) -> Simulation:
     """Another run, with the same engine, threads and memory."""
     return Simulation(start, simulation.requested_engine, simulation.threads, simulation.memory)
+
+
+def populations_of(simulation: Simulation, generations: int) -> Counts:
+    """Advance, and return the population after each step."""
+    parts = [np.zeros(0, np.int64)]
+
+    def keep(_: int, counts: Counts | None) -> None:
+        assert counts is not None
+        parts.append(counts)
+
+    simulation.advance(generations, keep, count=True)
+    return np.concatenate(parts)

@@ -1,11 +1,15 @@
 """`identify`: what a whole pattern is."""
 
+import warnings
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, overload
 
 from cellwright.analysis.batches import BatchSearch
 from cellwright.analysis.codes import code_of_cycle
 from cellwright.analysis.cycles import DEFAULT_GENERATIONS, Cycle, CycleSearch, Progress
+from cellwright.analysis.details import Details
+from cellwright.analysis.figures import Figures
+from cellwright.analysis.growth import Growth
 from cellwright.analysis.history import sibling
 from cellwright.analysis.live import cycle_within, hindrance, unmarked
 from cellwright.analysis.names import name_of
@@ -31,10 +35,8 @@ class _Deferred:
     def __get__(self, identity: "Identity | None", owner: type) -> Any:
         if identity is None:
             return None
-        known = vars(identity)
-        outline = known["settles_at"], known["period"], known["displacement"]
-        known.update(vars(identity_of(identity._search.cycle(identity._index, *outline))))
-        return known[self._name]
+        vars(identity).update(vars(identity_of(identity._cycle_in_batch())))
+        return vars(identity)[self._name]
 
 
 def _deferred() -> Any:
@@ -42,11 +44,12 @@ def _deferred() -> Any:
 
 
 class _WithOrigin:
-    """Where in a batch an identity came from. Slots keep that out of `vars`."""
+    """Where in a batch an identity came from, and its details. Slots keep those out of `vars`."""
 
-    __slots__ = ("_index", "_search")
+    __slots__ = ("_details", "_index", "_search")
     _search: BatchSearch
     _index: int
+    _details: Details
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,9 @@ class Identity(_WithOrigin, Stored):
     cycle, or the first empty one, counted from the input. `speed` is text such as
     `"c/4 diagonal"`, and `name` is the common name of an object of Life. Under a History, Super or
     Investigator rule, `live` is the identity of the live cells alone.
+
+    The figures over one period, and `growth`, are worked out when first read or pickled. They take
+    no part in `==` or `repr`.
     """
 
     kind: Kind
@@ -68,8 +74,85 @@ class Identity(_WithOrigin, Stored):
     name: str | None = _deferred()
     live: "Identity | None" = None
 
+    @property
+    def heat(self) -> float | None:
+        """The mean number of cells that change in a generation."""
+        return self._figures().heat
+
+    @property
+    def volatility(self) -> float | None:
+        """The share of an oscillator's cells that ever change."""
+        return self._figures().volatility
+
+    @property
+    def strict_volatility(self) -> float | None:
+        """The share of an oscillator's cells that change at its full period."""
+        return self._figures().strict_volatility
+
+    @property
+    def mod(self) -> int | None:
+        """The fewest generations until it recurs, allowing turns and mirrors."""
+        return self._figures().mod
+
+    @property
+    def min_population(self) -> int | None:
+        """The least population in a period."""
+        return self._figures().min_population
+
+    @property
+    def max_population(self) -> int | None:
+        """The greatest population in a period."""
+        return self._figures().max_population
+
+    @property
+    def bounding_box(self) -> tuple[int, ...] | None:
+        """The shape of the box round an oscillator's phases, or that holds any one of a ship's."""
+        return self._figures().bounding_box
+
+    @property
+    def min_rule(self) -> str | None:
+        """The least isotropic rule in which it does the same."""
+        return self._figures().min_rule
+
+    @property
+    def max_rule(self) -> str | None:
+        """The greatest isotropic rule in which it does the same."""
+        return self._figures().max_rule
+
+    @property
+    def growth(self) -> Growth | None:
+        """What a gun, a puffer or a rake does. Its `kind` is "unknown", since it never repeats."""
+        return details_of(self).growth() if self.kind == "unknown" else None
+
+    def _figures(self) -> Figures:
+        if (figures := details_of(self).figures()).left_out:
+            warnings.warn(f"the figures are left out, since {figures.left_out}", stacklevel=3)
+        return figures
+
+    def _cycle_in_batch(self) -> Cycle | None:
+        known = vars(self)
+        outline = known["settles_at"], known["period"], known["displacement"]
+        return self._search.cycle(self._index, *outline)
+
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        state = {field.name: getattr(self, field.name) for field in fields(self)}
+        return state | {"figures": details_of(self).figures(), "growth": self.growth}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        _with(self, Details(state.pop("figures", None), state.pop("growth", None)))
+        vars(self).update(state)
+
+
+def details_of(identity: Identity) -> Details:
+    if not hasattr(identity, "_details"):
+        cycle = identity._cycle_in_batch() if hasattr(identity, "_search") else None
+        _with(identity, Details.of_cycle(cycle) if cycle else Details())
+    return identity._details
+
+
+def _with(identity: Identity, details: Details) -> Identity:
+    object.__setattr__(identity, "_details", details)
+    return identity
 
 
 @overload
@@ -98,16 +181,22 @@ def identity_of_run(
     simulation: Simulation, limit: int, progress: Progress | None = None
 ) -> Identity:
     """Advances `simulation`."""
-    start = simulation.snapshot() if marked_form(simulation.rule) else None
-    whole = identity_of(cycle := CycleSearch(simulation, limit, progress).run())
-    if start is None:
-        return whole
-    if not hindrance(start):
-        return replace(whole, live=identity_of_run(sibling(simulation, unmarked(start)), limit))
+    search = CycleSearch(simulation, limit, progress)
+    start, cycle = search.history.start, search.run()
+    whole = identity_of(cycle)
+    if marked_form(simulation.rule):
+        whole = replace(whole, live=_live_identity(sibling(simulation, start), cycle, limit))
+    return _with(whole, Details.of_cycle(cycle) if cycle else Details.of_run(start, limit))
+
+
+def _live_identity(simulation: Simulation, cycle: Cycle | None, limit: int) -> Identity:
+    """`cycle` is that of every state. Advances `simulation`."""
+    if not hindrance(start := simulation.snapshot()):
+        return identity_of_run(sibling(simulation, unmarked(start)), limit)
     # Live cells that obey the other states are sure to repeat only if those do.
     if cycle is None or any(cycle.displacement):
-        return replace(whole, live=Identity("unknown"))
-    return replace(whole, live=identity_of(cycle_within(cycle, sibling(simulation, start))))
+        return Identity("unknown")
+    return identity_of(cycle_within(cycle, simulation))
 
 
 def _identities(search: BatchSearch) -> list[Identity]:
@@ -115,7 +204,9 @@ def _identities(search: BatchSearch) -> list[Identity]:
     identities, unknown, put = [], identity_of(None), object.__setattr__
     for index, found in enumerate(search.outlines()):
         if not isinstance(found, tuple):
-            identities.append(unknown if found is None else identity_of(found))
+            identities.append(
+                _with(identity_of(found), Details.of_cycle(found)) if found else unknown
+            )
             continue
         settles_at, period, displacement, dead = found
         if dead:

@@ -11,15 +11,14 @@
 Cells are compared exactly, and never by a hash.
 """
 
-import itertools
 import math
 from collections import deque
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cellwright.analysis.primes import primes_of
 from cellwright.engines.batch.circuits import Design, with_settings
 from cellwright.engines.batch.lanes import Lanes
 from cellwright.engines.batch.shifts import shifts_between, slides
@@ -174,7 +173,7 @@ class Lifetimes:
     def _shorten_periods(self, found: Numbers, cycling: Words) -> None:
         """The periods that a shift takes to come right round divide the product of the sides."""
         sides = self._grid.shape if slides(self._grid) else ()
-        for prime in _primes_of(2 * math.prod(sides)):  # a period of 1 may have been noted as 2
+        for prime in primes_of(2 * math.prod(sides)):  # a period of 1 may have been noted as 2
             worlds, words = found, cycling
             while len(due := np.flatnonzero(self.period[worlds] % prime == 0)):
                 worlds, words = worlds[due], words.take(due, axis=1)
@@ -220,13 +219,3 @@ class Lifetimes:
         if moves.any():
             alike[moves] = self._shifts(pairs[:, 0, moves], pairs[:, 1, moves])[0]
         return alike
-
-
-def _primes_of(number: int) -> Iterator[int]:
-    for factor in itertools.count(2):
-        if number == 1:
-            return
-        if number % factor == 0:
-            yield factor
-        while number % factor == 0:
-            number //= factor

@@ -21,6 +21,7 @@ Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 TRANSPOSITION = np.array([[0, 1], [1, 0]])
+DIGITS = np.array([64, 8, 1])  # they turn a short offset in space into one number
 
 
 @dataclass(frozen=True)
@@ -91,15 +92,22 @@ def _summed(rule: Ranged) -> Stencil:
 
 
 def _tabulated(rule: Transition) -> Stencil:
-    """Step all 512 arrangements of 3×3 cells, and keep the neighbours that make a difference."""
+    """With only the neighbours that make a difference."""
+    whole, totals = whole_square(rule), np.arange(512)
+    table = whole.fate(totals)
+    used = [weight == 1 or (table != table[totals ^ weight]).any() for weight in whole.weights]
+    return Stencil(rule, whole.offsets[used], whole.weights[used], whole.fate)
+
+
+def whole_square(rule: Transition) -> Stencil:
+    """Step all 512 arrangements of 3×3 cells. Each has a total of its own."""
     offsets = np.array(list(itertools.product((0, -1, 1), repeat=2)))
     weights, totals = 1 << np.arange(9), np.arange(512)
     cells = np.zeros((3, 3 * 512), np.uint8)
     for (y, x), weight in zip(offsets, weights, strict=True):
         cells[1 + y, 1 + x :: 3] = (totals & weight) != 0
     table = rule.next_states(Surroundings(np.pad(cells, 1), 1, Anchor(0, (0, 0))))[1, 1::3] == 1
-    used = [weight == 1 or (table != table[totals ^ weight]).any() for weight in weights]
-    return Stencil(rule, offsets[used], weights[used], table.__getitem__)
+    return Stencil(rule, offsets, weights, table.__getitem__)
 
 
 @functools.lru_cache(64)
@@ -108,9 +116,12 @@ def symmetries(rule: Transition) -> Numbers:
 
     Each is a matrix that acts on a row of coordinates.
     """
-    stencil = stencil_of(rule)
-    every = _moves_of_space(stencil) if rule.ndim == 3 else _moves_of_the_plane(rule)
-    return np.array([matrix for matrix in every if _respects(stencil, matrix)])
+    return np.array([matrix for matrix in moves_of(rule) if _respects(stencil_of(rule), matrix)])
+
+
+def moves_of(rule: Transition) -> Numbers:
+    """All the rotations and reflections of the rule's tiling."""
+    return _moves_of_space(rule) if rule.ndim == 3 else _moves_of_the_plane(rule)
 
 
 def _moves_of_the_plane(rule: Transition) -> Numbers:
@@ -118,13 +129,16 @@ def _moves_of_the_plane(rule: Transition) -> Numbers:
     return np.array([*turns, *(matrix @ TRANSPOSITION for matrix in turns)])
 
 
-def _moves_of_space(stencil: Stencil) -> Numbers:
-    """Matrices that take the three axes to nearest neighbours."""
-    form, axes = stencil.rule, np.eye(3, dtype=np.int64)
+def _moves_of_space(rule: Transition) -> Numbers:
+    """The matrices that take the nearest neighbours to one another."""
+    form, axes = rule.compiled_as, np.eye(3, dtype=np.int64)
     # Hexahedral cells are close-packed spheres, stored with a shear as hexagons are.
     sheared = isinstance(form, Totalistic) and form.neighborhood == HEXAHEDRAL_3D
-    nearest = stencil.offsets[1:] if sheared else np.vstack([axes, -axes])
-    return np.array(list(itertools.permutations(nearest.tolist(), 3)))
+    nearest = np.array(HEXAHEDRAL_3D.offsets) if sheared else np.vstack([axes, -axes])
+    every = np.array(list(itertools.permutations(nearest.tolist(), 3)))
+    images = np.sort(nearest @ every @ DIGITS)
+    moves: Numbers = every[(images == np.sort(nearest @ DIGITS)).all(axis=1)]
+    return moves
 
 
 def _respects(stencil: Stencil, matrix: Numbers) -> bool:

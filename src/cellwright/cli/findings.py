@@ -1,17 +1,27 @@
 """What `identify` and `run --until-stable` found, for a program and for a person."""
 
+from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from cellwright.analysis.census import Census, Unsettled
+from cellwright.analysis.census import Census, Remains, Unsettled
 from cellwright.analysis.cycles import Cycle
-from cellwright.analysis.identity import Identity
-from cellwright.base.box import Point
+from cellwright.analysis.figures import Figures
+from cellwright.analysis.growth import Growth
+from cellwright.analysis.identity import Identity, details_of
+from cellwright.analysis.speed import speed_text
+from cellwright.base.box import Point, size_text
 from cellwright.cells.content import Content
 from cellwright.cli.messages import counted
+from cellwright.rules.conversion import marked_form
+from cellwright.rules.transition import Transition
 
 # The code of a whole field of ash would fill the screen.
 LONGEST_SHOWN_CODE = 400
+LABEL_WIDTH = 14
+
+# A value for each label. Those that are empty are not shown.
+Rows = dict[str, object]
 
 
 def facts(identity: Identity, start: Content) -> dict[str, Any]:
@@ -20,10 +30,20 @@ def facts(identity: Identity, start: Content) -> dict[str, Any]:
 
 
 def _fields(identity: Identity) -> dict[str, Any]:
-    return asdict(identity) | {
-        "displacement": identity.displacement and identity.displacement[::-1],
+    figures, growth = asdict(details_of(identity).figures()), identity.growth
+    del figures["left_out"]
+    return {
+        **asdict(identity),
+        "displacement": _x_first(identity.displacement),
         "live": identity.live and _fields(identity.live),
+        **figures,
+        "bounding_box": _x_first(figures["bounding_box"]),
+        "growth": growth and asdict(growth) | {"displacement": _x_first(growth.displacement)},
     }
+
+
+def _x_first(point: Point | None) -> Point | None:
+    return point and point[::-1]
 
 
 def census_facts(census: Census | Unsettled | None) -> list[dict[str, Any]] | None:
@@ -35,35 +55,77 @@ def census_facts(census: Census | Unsettled | None) -> list[dict[str, Any]] | No
     ]
 
 
-def text(identity: Identity, start: Content, limit: int, census: Census | Unsettled | None) -> str:
-    kind, code = identity.kind, identity.apgcode
+def text(identity: Identity, start: Content, limit: int, census: Remains | Unsettled | None) -> str:
+    kind, code, rule = identity.kind, identity.apgcode, start.rule_or_default()
     if kind == "unknown":
         kind_text = f"unknown: the whole pattern has not repeated in {counted(limit, 'generation')}"
     else:
         kind_text = f"{kind} ({identity.name})" if identity.name else kind
-    if code and len(code) > LONGEST_SHOWN_CODE:
-        code = f"{code[:40]}... (--json gives all {len(code):,} characters)"
     seed = "" if start.notes.seed is None else f", seed {start.notes.seed}"
-    rows = {
+    rows: Rows = {
         "kind": kind_text,
-        "period": identity.period and f"{identity.period:,}",
-        "displacement": identity.speed and _shift_text(identity.displacement or ()),
-        "speed": identity.speed,
+        **_motion_rows(identity, rule),
         "settles at": identity.settles_at is not None and f"generation {identity.settles_at:,}",
-        "apgcode": code,
+        **_figure_rows(details_of(identity).figures(), kind),
+        "apgcode": code and _shortened(code),
         "live cells": identity.live and _in_a_line(identity.live),
-        "world": f"{start.rule_or_default()} on {start.grid}{seed}",
+        **_growth_rows((identity.live or identity).growth, rule),
+        "lifespan": isinstance(census, Remains) and counted(census.lifespan, "generation"),
+        "world": f"{rule} on {start.grid}{seed}",
     }
-    lines = [f"{label:<14}{value}" for label, value in rows.items() if value]
+    lines = [f"{label:<{LABEL_WIDTH}}{value}" for label, value in rows.items() if value]
     if census is not None:
         lines += ["", f"no census: {census}" if isinstance(census, Unsettled) else str(census)]
     return "\n".join(lines)
 
 
+def _shortened(code: str) -> str:
+    if len(code) <= LONGEST_SHOWN_CODE:
+        return code
+    return f"{code[:40]}... (--json gives all {len(code):,} characters)"
+
+
+def _motion_rows(moving: Identity | Growth, rule: Transition) -> Rows:
+    period, shift = moving.period, moving.displacement or ()
+    rows: Rows = {"period": f"{period:,}"} if period else {}
+    if period and any(shift):
+        rows["displacement"] = _shift_text(shift)
+        speed = rows["speed"] = speed_text(shift, period, rule.hexagonal)
+        unreduced = speed_text(shift, period, rule.hexagonal, reduced=False)
+        rows["unreduced"] = unreduced != speed and unreduced.split()[0]
+    return rows
+
+
+def _figure_rows(figures: Figures, kind: str) -> Rows:
+    least, most, box = figures.min_population, figures.max_population, figures.bounding_box
+    if least is None:
+        return {"figures": figures.left_out and f"left out, since {figures.left_out}"}
+    changes = kind != "still life"
+    return {
+        "mod": changes and figures.mod and f"{figures.mod:,}",
+        "population": f"{least:,}" if least == most else f"{least:,} to {most:,}",
+        "bounding box": box and size_text(box),
+        "heat": changes and f"{figures.heat:,.1f}",
+        "volatility": figures.volatility
+        and f"{figures.volatility:.2f}, strict {figures.strict_volatility:.2f}",
+        "minimum rule": figures.min_rule,
+        "maximum rule": figures.max_rule,
+    }
+
+
+def _growth_rows(growth: Growth | None, rule: Transition) -> Rows:
+    if growth is None:
+        return {}
+    marked = marked_form(rule)
+    output = Census(Counter(map(_shortened, growth.output)), marked.base if marked else rule)
+    table = str(output).replace("\n", "\n" + " " * LABEL_WIDTH)
+    return {"growth": growth.kind, **_motion_rows(growth, rule), "output": table}
+
+
 def _in_a_line(identity: Identity) -> str:
-    code, settles_at = identity.apgcode or "", identity.settles_at
+    code, settles_at, growth = identity.apgcode or "", identity.settles_at, identity.growth
     parts = (
-        f"{identity.kind} ({identity.name})" if identity.name else identity.kind,
+        f"{identity.kind} ({identity.name})" if identity.name else (growth or identity).kind,
         identity.period and f"period {identity.period:,}",
         identity.speed,
         settles_at and f"settles at generation {settles_at:,}",

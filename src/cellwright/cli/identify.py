@@ -7,7 +7,7 @@ import click
 from cellwright.analysis import census
 from cellwright.analysis.cycles import DEFAULT_GENERATIONS
 from cellwright.analysis.history import sibling
-from cellwright.analysis.identity import identity_of_run
+from cellwright.analysis.identity import details_of, identity_of_run
 from cellwright.cli import findings, options, printing
 from cellwright.cli.messages import tell
 from cellwright.engines.simulation import Simulation
@@ -18,6 +18,7 @@ EXAMPLES = """\b
 Examples:
   cellwright identify glider
   cellwright identify xp15_4r4z4r4 --json
+  cellwright identify gosper-gun
   cellwright identify r-pentomino --census
   cellwright identify --size 64x64 --seed 1 -g 1e5
   echo 3o! | cellwright identify - --rule B36/S23
@@ -27,13 +28,18 @@ Examples:
 @click.command(epilog=EXAMPLES, short_help="Find a pattern's period, speed and apgcode.")
 @options.generations(f"{DEFAULT_GENERATIONS:,}", "When to give up")
 @click.option(
-    "--census", "counting", is_flag=True, help="Also count the objects that are left, by apgcode."
+    "--census",
+    "counting",
+    is_flag=True,
+    help="Also count the objects that are left, by apgcode, and say when they settled.",
 )
 @options.start
 @options.engine
 @options.json_report
 def identify(source: str | None, counting: bool, as_json: bool, **flags: str | None) -> None:
     """Say whether a whole pattern dies, or becomes a still life, an oscillator or a spaceship.
+
+    It gives the heat, volatility, mod and range of rules, and recognises guns, puffers and rakes.
 
     SOURCE is a pattern, an array, a picture, a .toml scene, a preset, an apgcode, or - for standard
     input. Without one, the start is a soup.
@@ -45,7 +51,7 @@ def identify(source: str | None, counting: bool, as_json: bool, **flags: str | N
     scene = Scene.of(source, **flags)
     start, limit = scene.content(), scene.generations
     simulation = Simulation(start, scene.engine, scene.threads, scene.memory)
-    counted: census.Census | census.Unsettled | None = None
+    counted: census.Remains | census.Unsettled | None = None
     with scene.named_in_errors():
         if counting:  # first, since it may refuse the rule or the grid
             try:
@@ -55,10 +61,15 @@ def identify(source: str | None, counting: bool, as_json: bool, **flags: str | N
                 counted = reason
         with ProgressBar(limit) as bar:
             identity = identity_of_run(simulation, limit, bar.advance)
-    facts = findings.facts(identity, start)
-    if counting:
-        facts["census"] = findings.census_facts(counted)
+        with ProgressBar(limit) as bar:
+            details_of(identity.live or identity).growth(bar.advance)
+        facts = findings.facts(identity, start)
+        if counting:
+            facts["lifespan"] = counted.lifespan if isinstance(counted, census.Remains) else None
+            facts["census"] = findings.census_facts(counted)
     text = json.dumps(facts) if as_json else findings.text(identity, start, limit, counted)
     printing.show(f"{text}\n")
     if as_json and isinstance(counted, census.Unsettled):
         tell(f"no census: {counted}")
+    if as_json and (reason_left_out := details_of(identity).figures().left_out):
+        tell(f"the figures are left out, since {reason_left_out}")

@@ -1,0 +1,136 @@
+"""Run parts of a pattern alone, for `growth`, within an allowance of work.
+
+Work is counted, and never timed, so that a busy machine gives the same answer as an idle one.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from cellwright.analysis import points
+from cellwright.analysis.groups import Groups, step_work
+from cellwright.analysis.history import populations_of
+from cellwright.analysis.points import Points
+from cellwright.analysis.separation import Objects, separate
+from cellwright.analysis.stencil import Numbers, stencil_of
+from cellwright.analysis.timetable import Courses
+from cellwright.cells.content import Content
+from cellwright.engines.simulation import Simulation
+
+MOST_CELLS = 2**18
+# Work is in cells advanced by a generation. The allowance is a few seconds at the default limit.
+ALLOWANCE, MOST_ALLOWANCES = 2**30, 16
+WORK_PER_RUN, WORK_PER_GENERATION, WORK_PER_LISTED_CELL, WORK_PER_SIGHTING = 2**20, 2**8, 2**7, 2**4
+FIRST_STRETCH = 64
+# Grouping goes on for this much of `Groups`' work, so that an oscillator's parts find each other.
+GROUPING_WORK, LEAST_GROUPING_STEPS, MOST_GROUPING_STEPS = 2**19, 6, 64
+LEAST_STEPS, STEPS_PER_PERIOD = 128, 16
+LOOKS_PER_PERIOD = 8
+
+
+class Exhausted(Exception):
+    """The pattern is too large, or has had all the work that it is allowed."""
+
+
+class Trials:
+    """Parts start at `generation`, and count from the corner that the pattern had when grouped."""
+
+    def __init__(self, start: Content, allowances: float) -> None:
+        self.rule, self.generation = start.rule_or_default(), start.generation
+        self._start, self._stencil = start, stencil_of(self.rule)
+        self._left = ALLOWANCE * max(1, min(allowances, MOST_ALLOWANCES))
+
+    def affords(self, generations: int, population: int) -> bool:
+        work = generations * (population + WORK_PER_GENERATION)
+        return population <= MOST_CELLS and work <= self._left
+
+    def _spend(self, work: int, population: int = 0) -> None:
+        self._left -= work
+        if self._left < 0 or population > MOST_CELLS:
+            raise Exhausted
+
+    def simulation(self, start: Content) -> Simulation:
+        population = start.cells.population()
+        self._spend(WORK_PER_RUN + WORK_PER_LISTED_CELL * population, population)
+        return Simulation(start, threads=1)
+
+    def skip(self, simulation: Simulation, generations: int) -> None:
+        """As the search for a cycle has gone this far, it costs nothing that was not asked for."""
+        simulation.advance(generations)
+        self._spend(0, simulation.cells.population())
+
+    def count(self, simulation: Simulation, generations: int) -> Numbers:
+        """Advance, and return the population after each step. An explosion is stopped early."""
+        parts, done = [], 0
+        while stretch := min(generations - done, max(FIRST_STRETCH, done)):
+            parts.append(counts := populations_of(simulation, stretch))
+            self._spend(int(counts.sum()) + WORK_PER_GENERATION * stretch, int(counts[-1]))
+            done += stretch
+        return np.concatenate(parts)
+
+    def grouped(self, present: Content) -> tuple[Points, Numbers]:
+        """A few generations on, with labels that join the cells that have just interacted."""
+        cells, states = points.points_of(present)
+        groups = Groups(self._stencil, present.grid, cells, present.generation, states)
+        work = step_work(self._stencil, len(cells))
+        for _ in range(max(LEAST_GROUPING_STEPS, min(GROUPING_WORK // work, MOST_GROUPING_STEPS))):
+            self._spend(WORK_PER_SIGHTING * work)
+            if groups.count:
+                groups.step()
+        self.generation = groups.generation
+        return Points(groups.places, groups.states, self.rule.ndim), groups.labels
+
+    def later(self, part: Points, generations: int) -> Points:
+        self.count(simulation := self._alone(part), generations)
+        return self._points(simulation)
+
+    def later_if(self, part: Points, populations: Numbers) -> Points | None:
+        """After as many steps as there are populations, if it had those."""
+        simulation = self._alone(part)
+        for expected in np.array_split(populations, min(len(populations), LOOKS_PER_PERIOD)):
+            if not np.array_equal(self.count(simulation, len(expected)), expected):
+                return None
+        return self._points(simulation)
+
+    def follow(self, engine: Points, period: int, shift: Numbers) -> tuple[Courses, Numbers]:
+        """An engine's course, and its population in each generation of a period."""
+        simulation, stride = self._alone(engine), -(-period // LOOKS_PER_PERIOD)
+        counts, corners = [np.array([len(engine)])], []
+        for age in range(0, period, stride):
+            if box := simulation.cells.bounds():
+                corners += [np.array(it) - age * shift / period for it in (box.start, box.stop)]
+            counts.append(self.count(simulation, min(stride, period - age)))
+        # Between two looks, the cells may spread one way while the box glides the other.
+        slack = 2 * stride * self.rule.reach
+        box_ends = np.min(corners, axis=0)[None] - slack, np.max(corners, axis=0)[None] + slack
+        return Courses(np.array([period]), shift[None], *box_ends), np.concatenate(counts)[:period]
+
+    def objects(self, part: Points, age: int, beat: int) -> Objects | None:
+        """Of cells that are `age` generations after the start, if they are nothing but objects.
+
+        Separating is slow, so first their population must repeat with a small multiple of `beat`.
+        """
+        lap = math.lcm(beat, 12)
+        counts = self.count(self._alone(part, age), 2 * lap)
+        periods = (it for it in range(1, lap + 1) if lap % it == 0)
+        period = next((it for it in periods if np.array_equal(counts[it:], counts[:-it])), 0)
+        if not period or counts[period - 1] != len(part):
+            return None
+        work = WORK_PER_SIGHTING * step_work(self._stencil, len(part))
+        steps = min(max(LEAST_STEPS, STEPS_PER_PERIOD * period), int(self._left // work))
+        start = self.generation + age
+        groups = Groups(self._stencil, self._start.grid, part.cells, start, part.states)
+        found = separate(groups, steps)
+        self._spend(2 * work * (groups.generation - start))  # it goes through them twice
+        return found
+
+    def _alone(self, part: Points, age: int = 0) -> Simulation:
+        start = replace(self._start, cells=part.stored(), generation=self.generation + age)
+        return self.simulation(start)
+
+    def _points(self, simulation: Simulation) -> Points:
+        content, origin = simulation.view(), (0,) * self.rule.ndim
+        if not points.packable(content, origin):
+            raise Exhausted
+        return Points.of(*points.points_of(content, origin))
