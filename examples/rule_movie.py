@@ -4,8 +4,6 @@ python examples/rule_movie.py --count 200
 """
 
 import argparse
-import subprocess
-import sys
 
 import cellwright as cw
 
@@ -21,7 +19,7 @@ for finding in findings[:5]:
     print(f"{finding.score:5.1f}  {finding.kind:10}  {finding.rule}")
 findings[0].start.save("best.npz")  # its soup, rule and grid
 
-# The command line makes movies. A fast rule fills the grid in about half its side.
-movie = f"-g {options.side // 2} --every 1/3 --orbit 120 --palette ember".split()
-output = ["--resolution", options.resolution, "-o", options.output]
-subprocess.run([sys.executable, "-m", "cellwright", "run", "best.npz", *movie, *output], check=True)
+# A fast rule fills the grid in about half its side.
+look = {"resolution": options.resolution, "palette": "ember", "color_by": "age"}
+world = cw.World(findings[0].start)
+world.film(options.output, options.side // 2, every="1/3", tween=True, orbit=120, **look)

@@ -50,6 +50,7 @@ MEMBERS = {
     "World": [
         *f"{CELLS} engine chance_seed".split(),
         *FILES,
+        "film(path, generations=0, **options)",
         "paste(pattern_or_array, at=None, *, mode='or')",
         "populations(generations, by_state=False)",
         "record(generations, every=1, box=None)",
@@ -90,10 +91,12 @@ MEMBERS = {
 START = "SOURCE --rule --rule-dir --size --boundary --soup-size --density --seed"
 ENGINE = "--engine --threads --memory"
 PICTURE = "--view --resolution --scale --palette --camera --cut"
+STAGING = "--color-by --trails --look-at --samples --floor --transparent"
 FLAGS = {
     "run": f"{START} {ENGINE} {PICTURE} -g --generations --until-stable -o --output --checkpoint "
-    "--checkpoint-every --fps --every --orbit --json",
-    "view": f"{START} {ENGINE} {PICTURE} --terminal",
+    "--checkpoint-every --fps --every --orbit --json "
+    f"{STAGING} --frames --tween --loop --skip-frames",
+    "view": f"{START} {ENGINE} {PICTURE} {STAGING} --terminal",
     "export": f"{START} {PICTURE} -o --output --paused --playground --pace --reseed",
     "identify": f"{START} {ENGINE} -g --generations --census --json",
     "search": "-o --output --dimensions --count --rules --around --states --neighborhood "

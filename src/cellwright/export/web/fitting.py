@@ -2,24 +2,29 @@
 
 import warnings
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from cellwright import compiler
 from cellwright.base.box import size_text
 from cellwright.base.errors import CellwrightError, OutOfRoom
 from cellwright.base.grid import Grid
+from cellwright.cells import lines
 from cellwright.cells.content import Content
 from cellwright.cells.placement import place
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.engines.gpu import spread_passes
 from cellwright.engines.gpu.plan import plan
+from cellwright.render.keyframes import value_at
+from cellwright.render.look import Look
 from cellwright.rules.transition import Transition
 from cellwright.scene import Scene
 
 BINDING_BYTES = 2**27  # WebGPU's default limit
 LONGEST_SIDE = 2**20  # the views' 32-bit floats still tell cells apart
 # The room that an unbounded axis gets on both sides of the pattern together, at least.
-ROOM = {2: 448, 3: 64}
-SIDE_MULTIPLE = {2: 128, 3: 32}
+ROOM = {1: 960, 2: 448, 3: 64}
+DIAGRAM_ROWS = 512  # at most
+SIDE_MULTIPLE = {1: 128, 2: 128, 3: 32}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +45,7 @@ class Fitted:
 
 
 def fitted(scene: Scene) -> Fitted:
+    scene = replace(scene, look=_for_a_page(scene.look))
     with warnings.catch_warnings():
         # The page's world is bounded, and shows the true states.
         warnings.filterwarnings("ignore", ".*an infinite world shows")
@@ -48,8 +54,16 @@ def fitted(scene: Scene) -> Fitted:
         compiler.require_kernel(content.rule_or_default(), "a web page")
         scene.look.view_of(content.grid.ndim)
         bounded = content if content.grid.bounded else _bounded(content)
+        bounded = _scrolling(bounded) if bounded.grid.ndim == 1 else bounded
         _check_size(bounded.rule_or_default(), bounded.grid)
     return Fitted(scene, bounded, not content.grid.bounded)
+
+
+def _for_a_page(look: Look) -> Look:
+    """A page has no ages, no moving camera, and none of a film's finish."""
+    camera = value_at(look.camera, Fraction(0))
+    color_by = None if look.color_by == "age" else look.color_by
+    return Look(look.view, look.resolution, look.scale, look.palette, camera, look.cut, color_by)
 
 
 def _bounded(content: Content) -> Content:
@@ -61,6 +75,13 @@ def _bounded(content: Content) -> Content:
     # background of a B0 rule behave as it does on the infinite grid.
     wraps = grid.boundary == "wrap" or rule.background_period
     return place(content, None, shape, "wrap" if wraps else "dead", row_on_top=rule.adds_rows)
+
+
+def _scrolling(line: Content) -> Content:
+    """A 1D world as the last row of a 2D one, whose other rows keep its space-time diagram."""
+    rows = min(DIAGRAM_ROWS, line.grid.shape[0])
+    rule, grid = lines.lifted_rule(line.rule_or_default(), True), lines.lifted_grid(line.grid, rows)
+    return replace(line, cells=lines.Row(line.cells).moved((rows - 1, 0)), grid=grid, rule=rule)
 
 
 def fits(rule: Transition, grid: Grid) -> bool:

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from cellwright import compiler
@@ -19,6 +20,7 @@ from cellwright.export.web.fitting import Fitted, fits
 from cellwright.formats import golly, rle_header
 from cellwright.formats.phases import spelt_rule
 from cellwright.render import director, frame, look, views
+from cellwright.render.keyframes import value_at
 from cellwright.render.palettes import PALETTES, Palette, palette_for
 from cellwright.rules import neighborhoods
 from cellwright.rules.families.totalistic import Totalistic
@@ -126,7 +128,7 @@ def notes_of(world: Fitted) -> list[str]:
 
 def _camera(world: Fitted) -> tuple[float, float, float] | None:
     """Its distance is in sides of the page's grid. On an infinite one, they were the pattern's."""
-    camera, content = world.scene.look.camera, world.content
+    camera, content = value_at(world.scene.look.camera, Fraction(0)), world.content
     if not (camera and world.was_unbounded and (bounds := content.cells.bounds())):
         return camera
     yaw, pitch, distance = camera
@@ -153,7 +155,8 @@ def _rle_can_hold(world: Fitted) -> bool:
 
 
 def palette_of(world: Fitted, view: str) -> Palette:
-    return palette_for(world.scene.look.palette, view).suited_to(world.rule)
+    look = world.scene.look
+    return palette_for(look.palette, view, look.color_by).suited_to(world.rule)
 
 
 def _view(name: str, archive: Archive) -> Json:

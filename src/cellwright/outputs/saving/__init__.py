@@ -102,7 +102,7 @@ def _extension(path: PathName) -> str:
         return extension
     if os.fspath(path).lower().endswith((".mp4", ".webm")):
         raise CellwrightError(
-            "this saves one generation; for a movie, save a .npz and give it to `cellwright run`"
+            "this saves one generation; for a movie, use `World.film` or `cellwright run`"
         )
     raise CellwrightError(f"the name must end in {one_of(EXTENSIONS)}")
 
