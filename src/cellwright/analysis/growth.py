@@ -1,6 +1,6 @@
 """Recognise guns, puffers and rakes, and prove that they go on for ever.
 
-1. The population suggests a period, once it gains as much in each as it did in the one before.
+1. The population suggests a period, once it grows steadily (`rhythms`).
 2. The *engine* is the largest part of the pattern that, run alone for a period, gives itself again,
    displaced, and something more: the *output*. The part includes the trail so far, so the output
    is the trail's far end. The rest of the pattern is *debris*.
@@ -23,10 +23,11 @@ from cellwright.analysis.encounters import horizon
 from cellwright.analysis.places import unpacked
 from cellwright.analysis.points import Points
 from cellwright.analysis.primes import primes_of
+from cellwright.analysis.rhythms import Rhythm, rhythms_of
 from cellwright.analysis.separation import Objects
 from cellwright.analysis.stencil import Numbers
 from cellwright.analysis.timetable import Timetable, codes_of
-from cellwright.analysis.trials import Exhausted, Trials
+from cellwright.analysis.trials import Exhausted, TooLong, Trials
 from cellwright.base.box import Point
 from cellwright.base.pickles import Stored
 from cellwright.cells.content import Content
@@ -68,14 +69,14 @@ class _Proof(NamedTuple):
 
 
 def growth_of(start: Content, limit: int, progress: Progress | None = None) -> Growth | None:
-    """None unless the pattern has shown three periods of steady growth by the limit."""
+    """None unless the pattern has shown steady growth by the limit."""
     rule = start.rule_or_default()
     if start.grid.boundary != "infinite" or stencil.refusal(rule):
         return None
     trials = Trials(start, limit / DEFAULT_GENERATIONS)
     try:
-        for present, beat in _suspects(trials, start, limit, progress):
-            if proof := _search(trials, present, beat, limit):
+        for present, rhythms in _suspects(trials, start, limit, progress):
+            if proof := _search(trials, present, rhythms, limit):
                 counts = codes_of(proof.output, rule)
                 output = sorted(counts.elements(), key=lambda code: (-counts[code], code))
                 ships_only = len(proof.output.ships) == len(output)
@@ -92,8 +93,8 @@ def growth_of(start: Content, limit: int, progress: Progress | None = None) -> G
 
 def _suspects(
     trials: Trials, start: Content, limit: int, progress: Progress | None
-) -> Iterator[tuple[Content, int]]:
-    """Generations at which the population is growing steadily, and its period."""
+) -> Iterator[tuple[Content, list[Rhythm]]]:
+    """Generations at which the population is growing steadily, and how."""
     simulation, done, counts = trials.simulation(start), 0, np.zeros(0, np.int64)
     window = 3 * LONGEST_PERIOD
     while done < limit:
@@ -104,38 +105,26 @@ def _suspects(
         done += stretch
         if progress is not None:
             progress(stretch)
-        if beat := _steady_period(counts[::-1]):
-            yield simulation.snapshot(), beat
+        if rhythms := rhythms_of(counts):
+            yield simulation.snapshot(), rhythms
 
 
-def _steady_period(backwards: Numbers) -> int:
-    """The least period over which the latest populations rise by equal steps, or 0."""
-    least = max(8, len(backwards) // 8)  # a short stretch may be steady by chance
-    if len(backwards) < 3 * least:
-        return 0
-    periods = np.arange(1, len(backwards) // 3 + 1)
-    periods = periods[backwards[0] > backwards[periods]]
-    for at in range(8):
-        middles, earliest = backwards[at + periods], backwards[at + 2 * periods]
-        periods = periods[backwards[at] + earliest == 2 * middles]
-    for period in periods.tolist():
-        late, middle, early = (backwards[lap * period :][: max(period, least)] for lap in range(3))
-        if np.array_equal(late + early, 2 * middle):
-            return int(period)
-    return 0
-
-
-def _search(trials: Trials, present: Content, beat: int, limit: int) -> _Proof | None:
+def _search(trials: Trials, present: Content, rhythms: list[Rhythm], limit: int) -> _Proof | None:
     if not points.packable(present, points.corner_of(present)):
         raise Exhausted
     whole = _Grouped(*trials.grouped(present))
     flash = max(1, present.rule_or_default().background_period)
-    for period in sorted({math.lcm(beat * multiple, flash) for multiple in MULTIPLES}):
+    beats = {math.lcm(it.period * times, flash): it.beat for it in rhythms for times in MULTIPLES}
+    for period, beat in sorted(beats.items()):
         if period > min(limit, LONGEST_PERIOD) or not len(whole.points):
             break
         later = trials.later(whole.points, period)
         for shift in _displacements(whole, later, period * trials.rule.reach):
-            if proof := _proved(trials, whole, later, period, shift, beat):
+            try:
+                proof = _proved(trials, whole, later, period, shift, beat)
+            except TooLong:
+                return None
+            if proof:
                 return _shortest(trials, proof, flash, beat)
     return None
 
@@ -211,8 +200,7 @@ def _goes_as_foretold(
     reach = trials.rule.reach
     needed = horizon(course, output.courses(now), debris and debris.courses(now), reach)
     laps = needed // period + 1
-    if not trials.affords(laps * period, len(whole) + laps * len(added)):
-        return False
+    trials.provide(laps * period, len(whole) + laps * len(added))
     added_by = output.populations(now + period, laps * period).reshape(laps, period).cumsum(axis=0)
     expected = np.append(np.zeros(period, np.int64), added_by) + np.tile(populations, laps + 1)
     if debris:

@@ -20,17 +20,21 @@ from cellwright.engines.simulation import Simulation
 
 MOST_CELLS = 2**18
 # Work is in cells advanced by a generation. The allowance is a few seconds at the default limit.
-ALLOWANCE, MOST_ALLOWANCES = 2**30, 16
-WORK_PER_RUN, WORK_PER_GENERATION, WORK_PER_LISTED_CELL, WORK_PER_SIGHTING = 2**20, 2**8, 2**7, 2**4
+ALLOWANCE, MOST_ALLOWANCES, RESERVES = 2**30, 16, 2
+WORK_PER_RUN, WORK_PER_GENERATION, WORK_PER_LISTED_CELL, WORK_PER_SIGHTING = 2**20, 2**8, 2**7, 2**5
 FIRST_STRETCH = 64
 # Grouping goes on for this much of `Groups`' work, so that an oscillator's parts find each other.
 GROUPING_WORK, LEAST_GROUPING_STEPS, MOST_GROUPING_STEPS = 2**19, 6, 64
 LEAST_STEPS, STEPS_PER_PERIOD = 128, 16
-LOOKS_PER_PERIOD = 8
+LOOKS_PER_PERIOD, LOOKS_PER_RUN = 32, 8
 
 
 class Exhausted(Exception):
     """The pattern is too large, or has had all the work that it is allowed."""
+
+
+class TooLong(Exhausted):
+    """A proof would take more work than is allowed. It may be shorter from a later generation."""
 
 
 class Trials:
@@ -40,10 +44,15 @@ class Trials:
         self.rule, self.generation = start.rule_or_default(), start.generation
         self._start, self._stencil = start, stencil_of(self.rule)
         self._left = ALLOWANCE * max(1, min(allowances, MOST_ALLOWANCES))
+        self._reserve = RESERVES * self._left
 
-    def affords(self, generations: int, population: int) -> bool:
+    def provide(self, generations: int, population: int) -> None:
+        """For a proof's last run. That seldom fails, so it has a larger allowance of its own."""
         work = generations * (population + WORK_PER_GENERATION)
-        return population <= MOST_CELLS and work <= self._left
+        if population > MOST_CELLS or work > self._reserve:
+            raise TooLong
+        self._reserve -= work
+        self._left += work
 
     def _spend(self, work: int, population: int = 0) -> None:
         self._left -= work
@@ -88,7 +97,7 @@ class Trials:
     def later_if(self, part: Points, populations: Numbers) -> Points | None:
         """After as many steps as there are populations, if it had those."""
         simulation = self._alone(part)
-        for expected in np.array_split(populations, min(len(populations), LOOKS_PER_PERIOD)):
+        for expected in np.array_split(populations, min(len(populations), LOOKS_PER_RUN)):
             if not np.array_equal(self.count(simulation, len(expected)), expected):
                 return None
         return self._points(simulation)
