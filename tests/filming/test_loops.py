@@ -88,6 +88,13 @@ def test_a_gun_that_has_long_been_firing_is_cropped_to_the_gun(looped):
     assert np.array_equal(frames[-1], frames[0])
 
 
+def test_a_puffer_is_tracked_and_cropped_to_its_engine(looped):
+    switch_engine = cw.parse("6bo$4bob2o$4bobo$4bo$2bo$obo!")
+    first, following = looped(cw.World(switch_engine), scale=1, frames=1)
+    assert np.array_equal(first, following)
+    assert 40 < max(first.shape) < 200
+
+
 def test_a_ship_on_a_torus_goes_all_the_way_round(looped):
     frames = looped(cw.World(cw.load("glider"), shape=(6, 9)), scale=1)
     assert frames.shape == (4 * 18 + 1, 6, 9, 3)

@@ -74,9 +74,9 @@ def _engine_box(growth: Growth, simulation: Simulation, limit: int) -> Box:
     period, corner = growth.period, corner_of(simulation.view())
     velocity = tuple(Fraction(it, period) for it in growth.displacement)
     motions = set(_motions(growth, simulation, limit))
-    late = -(-limit // period) * period
+    late = max(2, -(-limit // period)) * period
     phases = range(late, late + period, -(-period // PHASES_MEASURED))
-    delays = {0, period, *(laps * its for its, _ in motions for laps in (1, 2))}
+    delays = {-2 * period, -period, 0, *(laps * its for its, _ in motions for laps in (1, 2))}
     first, points = simulation.generation, {}
     for generation in sorted({phase + delay for phase in phases for delay in delays}):
         simulation.advance(first + generation - simulation.generation)
@@ -87,7 +87,9 @@ def _engine_box(growth: Growth, simulation: Simulation, limit: int) -> Box:
 
     engine = None
     for phase in phases:
-        cells = points[phase][recur(points[phase], phase, period, np.array(growth.displacement))]
+        cells = points[phase]
+        for laps in (-1, -2):  # debris may look ahead at a trail like itself, but never back
+            cells = cells[recur(cells, phase, laps * period, laps * np.array(growth.displacement))]
         for its, shift in motions:
             once, twice = (recur(cells, phase, n * its, n * np.array(shift)) for n in (1, 2))
             cells = cells[~(once & twice)]
