@@ -1,4 +1,4 @@
-"""The three jobs in examples/, at a small size, and the refusals that a newcomer meets in them."""
+"""The jobs in examples/, at a small size, and the refusals that a newcomer meets in them."""
 
 import base64
 import io
@@ -6,6 +6,7 @@ import runpy
 import shutil
 import sys
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import nbformat
@@ -83,3 +84,36 @@ def test_the_notebook_sweeps_and_plots(tmp_path):
     for name in ("plot", "world"):
         picture = Image.open(io.BytesIO(base64.b64decode(shown(cells[name], "image/png"))))
         assert picture.convert("L").getextrema() == (0, 255)
+
+
+def test_the_ising_notebook_follows_onsagers_curve(tmp_path):
+    notebook = nbformat.read(EXAMPLES / "ising.ipynb", as_version=4)
+    cells = {cell.id: cell for cell in notebook.cells}
+    cells["parameters"].source += "\nside, temperatures = 96, np.array([1.6, 2, 2.1, 3])"
+    near = "np.allclose(measured, onsager(temperatures), atol=[0.003, 0.003, 0.01, 0.05])"
+    notebook.cells.append(nbformat.v4.new_code_cell(near))
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    assert notebook.cells[-1].outputs[0].data["text/plain"] == "True"
+    assert all("image/png" in cells[name].outputs[-1].data for name in ("plot", "world"))
+
+
+def test_the_two_glider_collisions_are_the_published_ones(run):
+    *lines, summary = run("collisions.py")
+    assert summary.startswith("71 collisions") and summary.endswith("28 leave nothing")
+    found = Counter((line.startswith("head-on"), line.split(": ")[1]) for line in lines)
+    # From LifeWiki's "2-glider collision": how many are at a right angle, and how many head-on.
+    published = {
+        "nothing": (11, 17),
+        "1 block": (3, 3),
+        "1 blinker": (2, 1),
+        "1 beehive": (1, 0),
+        "1 boat": (0, 1),
+        "1 loaf": (0, 1),
+        "1 pond": (1, 1),
+        "1 eater 1": (1, 0),
+        "1 glider": (1, 1),
+        "4 beehive": (3, 2),
+        "4 blinker": (2, 1),
+        "2 glider": (0, 0),  # a miss
+    }
+    assert {it: (found[False, it], found[True, it]) for it in published} == published

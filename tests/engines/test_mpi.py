@@ -28,13 +28,16 @@ cases = [
     ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", (14, 20), "mpi:gpu"),
     ("B36/S235|B2/S34", (203, 21), "mpi"),
     ("R2/T4/C4/NN", (41, 20), "mpi"),
+    ("model:ising", (262, 20), "mpi"),
+    ("model:dendrite", (7, 9, 33), "mpi:gpu"),
+    ("E30", (500,), "mpi"),
 ]
 for rule, shape, engine in cases:
     for boundary in ("wrap", "dead"):
         for source in (random_cells(shape, rule), cw.soup(shape, 0.3, seed=1)):
             results = []
             for name in (engine, "reference"):
-                world = cw.World(source, rule, boundary=boundary, engine=name)
+                world = cw.World(source, rule, boundary=boundary, engine=name, seed=1)
                 world.step(5)
                 world.paste(np.ones((2,) * len(shape)), (0,) * len(shape))
                 counts = world.populations(2).tolist()

@@ -96,6 +96,7 @@ def random_function(seed, states, radius, ndim, depth):
         (256, "von-neumann", 1, 2, 0),
         (24, "von-neumann", 1, 2, 2),
         (3, "moore", 5, 2, 1),
+        (4, "moore", 3, 1, 3),
         (3, "moore", 1, 3, 2),
         (4, "von-neumann", 2, 3, 1),
     ],
@@ -115,12 +116,38 @@ def test_random_functions_agree_with_calling_them_cell_by_cell(
         for it in itertools.product(range(-radius, radius + 1), repeat=ndim)
         if any(it) and holds(it)
     ]
-    start = expected = noise((4, 5, 9) if ndim == 3 else (11, 14), states)
+    start = expected = noise({1: (70,), 2: (12, 14), 3: (4, 6, 10)}[ndim], states)
     for generation in range(2):
         cells = (RealCell(expected, it, offsets, generation) for it in np.ndindex(start.shape))
         expected = np.reshape(list(map(function, cells)), start.shape)
-    for name in ("reference", "cpu", *["gpu"] * (ndim == 2)):
+    for name in ("reference", "cpu", "gpu"):
         np.testing.assert_array_equal(stepped(start, rule, 2, engine=name), expected, name)
+    np.testing.assert_array_equal(cw.Batch([start] * 2, rule).record(2)[-1, 1], expected)
+
+
+@pytest.mark.parametrize(
+    ("radius", "ndim", "boundary"),
+    [(2, 1, "infinite"), (1, 2, "wrap"), (3, 2, "infinite"), (2, 3, "infinite"), (1, 3, "wrap")],
+)
+def test_random_functions_on_tiles(radius, ndim, boundary):
+    function = random_function(ndim, 2, radius, ndim, 1)
+    rule = cw.rule(
+        lambda cell: (
+            (cell.state or cell.count((1, 2)) in (1, 3)) and (cell.state + 1 + function(cell)) % 3
+        ),
+        states=3,
+        radius=radius,
+        ndim=ndim,
+    )
+    start, shape = noise((5, 6, 9)[-ndim:], 3), (38, 40, 74)[-ndim:]
+    if boundary == "wrap":  # across the seams
+        start = np.roll(cw.Pattern(start).to_numpy(((0,) * ndim, shape)), -3, range(ndim))
+    else:  # across the corners of tiles
+        start = cw.Pattern(start, position=(-3,) * ndim)
+    worlds = [cw.World(start, rule, engine=it) for it in ("tiles", "reference")]
+    np.testing.assert_array_equal(*(it.populations(7) for it in worlds))
+    assert worlds[0].population > 4
+    assert worlds[0].snapshot() == worlds[1].snapshot()
 
 
 @pytest.mark.parametrize("name", ["auto", "cpu", "tiles", "hashlife"])
@@ -154,6 +181,15 @@ def test_every_instruction_set_in_2d_and_3d(target, monkeypatch):
             stepped(noise(shape, 2), rule, 3, seed=1, engine=it) for it in ("cpu", "reference")
         ]
         np.testing.assert_array_equal(*results)
+
+
+@pytest.mark.parametrize("shape", [(150,), (5, 7, 35)])
+def test_chance_in_1d_and_3d(shape, fast_engine):
+    rule = cw.rule(lambda cell: cell.chance((cell.count(1) + 1) / 30), ndim=len(shape))
+    results = [
+        stepped(noise(shape, 2), rule, 3, seed=1, engine=it) for it in (fast_engine, "reference")
+    ]
+    np.testing.assert_array_equal(*results)
 
 
 def test_an_epidemic_on_the_infinite_plane_draws_by_the_worlds_coordinates(fast_engine):
@@ -232,11 +268,11 @@ def test_onsagers_magnetisation():
 
 
 @pytest.mark.parametrize(
-    ("probability", "survives"), [(0.7055 - 0.02, False), (0.7055 + 0.01, True)]
+    ("probability", "survives"), [(0.7055 - 0.007, False), (0.7055 + 0.003, True)]
 )
 def test_the_threshold_of_directed_site_percolation(probability, survives):
-    wet = cw.rule(lambda cell: (cell.state or cell.at(0, -1)) and cell.chance(probability))
-    assert stepped(np.ones((4, 2000)), wet, 20_000, seed=1).any() == survives
+    wet = cw.rule(lambda cell: (cell.state or cell.at(-1)) and cell.chance(probability), ndim=1)
+    assert stepped(np.ones(8000), wet, 20_000, seed=1).any() == survives
 
 
 def test_another_temperature_compiles_nothing():

@@ -215,6 +215,53 @@ def has_fractal_faces(world, _):
     assert (np.bitwise_or.reduce(face, axis=1) == 31).all()
 
 
+@claim("rule-30")
+def is_chaotic(world, _):
+    centre = world.record(400, box=([0], [1]))[:, 0]
+    assert "".join(map(str, centre[:16])) == "1101110011000101"
+    assert 0.45 < centre.mean() < 0.55
+
+
+@claim("rule-110")
+def gliders_cross_the_ether(world, _):
+    assert 0.5 < (at(world, 1000) == at(world, 1007)).mean() < 0.95
+
+
+@claim("cyclic")
+def turns_in_spirals(world, _):
+    assert (at(world, 1000) == at(world, 1014)).mean() > 0.9
+    assert changes(world) > 0.9 * 640 * 360
+
+
+@claim("epidemic", "forest-fire")
+def returns_in_waves(world, scene):
+    active = world.record(3000, box=((0, 0), (40, 40))) == 1 + (scene.name == "forest-fire")
+    assert (active[1:] & ~active[:-1]).sum(axis=0).mean() > 3
+    assert active.mean(axis=(1, 2)).max() > 3 * active.mean()
+
+
+@claim("ising")
+def has_domains(world, _):
+    spins = 2.0 * at(world, 2000) - 1
+    near, far = ((spins * np.roll(spins, it, 1)).mean() for it in (1, 10))
+    assert near == pytest.approx(0.5**0.5, abs=0.02)
+    assert far > 0.2
+
+
+@claim("sandpile")
+def topples_symmetrically(world, _):
+    cells = at(world, 3000)
+    assert len(cells) > 30
+    assert np.array_equal(cells, np.rot90(cells))
+
+
+@claim("dendrite")
+def branches(world, _):
+    cells = at(world, 130)
+    assert 2000 < np.count_nonzero(cells) < extent(cells) ** 3 / 20
+    assert roughness(cells) > 0.9
+
+
 @pytest.mark.parametrize("name", presets())
 def test_a_preset_does_what_it_says(name):
     scene = Scene.of(name)

@@ -67,10 +67,10 @@ def whole_number(value: Any, what: str, least: int | None = None) -> int:
 
 
 def whole_numbers(values: Any, what: str, least: int | None = None) -> tuple[int, ...]:
-    """A shape or a position, with two or three entries."""
+    """A shape or a position, with an entry for each axis."""
     listed = values.tolist() if hasattr(values, "tolist") else values
-    if isinstance(listed, str) or not isinstance(listed, Sequence) or len(listed) not in (2, 3):
-        raise CellwrightError(f"{what} must be two or three whole numbers, not {values!r}")
+    if isinstance(listed, str) or not isinstance(listed, Sequence) or len(listed) not in (1, 2, 3):
+        raise CellwrightError(f"{what} must be one, two or three whole numbers, not {values!r}")
     return tuple(whole_number(value, f"each entry of {what}", least) for value in values)
 
 

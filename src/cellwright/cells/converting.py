@@ -9,6 +9,7 @@ from cellwright.base.box import Box, Lattice
 from cellwright.cells.base import Cells, Moved, States
 from cellwright.cells.content import Content
 from cellwright.cells.inverted import inverted
+from cellwright.cells.lines import lowered
 from cellwright.cells.mixed_soup import MixedSoup, soup_for
 from cellwright.cells.quadtree import editing as tree_editing
 from cellwright.cells.quadtree.tree import Quadtree
@@ -25,6 +26,7 @@ def carried(content: Content, rule: Transition, *, force: bool = False) -> Conte
 
     A state that has no counterpart is refused, or with `force` dropped.
     """
+    content = lowered(content, rule)
     cells = content.cells
     if force and isinstance(cells, MixedSoup):
         cells = cells.recipe

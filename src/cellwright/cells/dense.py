@@ -47,8 +47,8 @@ def checked_copy(source: Any) -> Dense:
             f"expected an array or a Pattern, not {type(source).__name__}; "
             "cellwright.load reads a file, and cellwright.parse reads RLE text"
         )
-    if array.ndim not in (2, 3):
-        raise CellwrightError(f"an array of cells has 2 or 3 dimensions, not {array.ndim}")
+    if array.ndim > 3:
+        raise CellwrightError(f"an array of cells has 1, 2 or 3 dimensions, not {array.ndim}")
     if array.dtype.kind == "O":
         array = np.array(array.tolist())
     if array.dtype.kind not in "biuf":

@@ -14,12 +14,14 @@ from cellwright.cells.converting import carried
 from cellwright.cells.dense import Dense
 from cellwright.cells.inverted import inverted
 from cellwright.rules import Rule, fitted
+from cellwright.rules.functions import Function
+from cellwright.rules.rule import rule_for
 from cellwright.rules.transition import Transition
 
 
 def place(
     source: Content,
-    rule: Rule | str | None = None,
+    rule: Rule | str | Function | None = None,
     shape: Any = None,
     boundary: Any = None,
     *,
@@ -29,10 +31,10 @@ def place(
 
     With `row_on_top`, a pattern of one row goes to the top of a new grid, and not to its middle.
     """
-    given = None if rule is None else Rule(rule)
+    given = None if rule is None else rule_for(source.grid.ndim, rule)
     transition = source.rule_or_default() if given is None else given._transition
     transition = phases.inherited(transition, source.rule)
-    if transition != source.rule:
+    if transition != source.rule or transition.ndim != source.grid.ndim:
         source = carried(source, transition)
     if shape is not None:
         shape = whole_numbers(shape, "the size", least=1)

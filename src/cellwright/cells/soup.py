@@ -1,6 +1,6 @@
 """Random cells as a recipe, so that any box of a soup can be made alone, anywhere.
 
-All arithmetic is modulo 2^32. With x, y and z counted from the grid's corner (z is 0 in 2D):
+All arithmetic is modulo 2^32. With x, y and z counted from the grid's corner, or 0 if missing:
 
     key(n, v) = mix(mix(v) ^ mix(mix(seed) + n))
     hash      = mix((key(1, x) ^ key(2, y)) + key(3, z))
@@ -70,7 +70,7 @@ class Soup(Cells):
 
     def keys(self, box: Box, step: int = 1) -> list[Words]:
         """The keys of the box's x, y and z coordinates."""
-        spans = [*zip(box.start[::-1], box.stop[::-1], strict=True), (0, 1)][:3]
+        spans = [*zip(box.start[::-1], box.stop[::-1], strict=True), (0, 1), (0, 1)][:3]
         coordinates = (np.arange(start, stop, step).astype(np.uint32) for start, stop in spans)
         pairs = zip(coordinates, self.axis_seeds, strict=True)
         return [mix(mix(values) ^ seed) for values, seed in pairs]

@@ -78,6 +78,8 @@ class Checkpoint:
         if saved is not None and scene.is_soup and scene.seed is None:
             scene = replace(scene, seed=saved.notes.seed)
         start = scene.content()
+        if start.notes.chance_seed is None:
+            start = start.with_chance_seed(saved.notes.chance_seed if saved else None)
         self._mark, world = _mark_of(start), saved or start
         if saved is not None and npz.run_of(self.path) != self._mark:
             raise CellwrightError(

@@ -27,7 +27,8 @@ def facts(simulation: Simulation, seconds: float) -> dict[str, Any]:
         "suffix": None if unnamed else suffix_text(grid) or None,
         "engine": simulation.engine_name,
         "seconds": round(seconds, 6),
-        "seed": simulation.view().notes.seed,
+        "seed": simulation.notes.seed,
+        "chance_seed": simulation.notes.chance_seed,
     }
 
 
@@ -38,6 +39,8 @@ def summary(simulation: Simulation, seconds: float) -> list[str]:
         origin = ",".join(map(str, found["origin"]))
         result += f", within {size_text(found['extent'][::-1])} at {origin}"
     seed = "" if found["seed"] is None else f", seed {found['seed']}"
+    if found["chance_seed"] not in (None, found["seed"]):
+        seed += f", chance seed {found['chance_seed']}"
     world = f"{found['rule']} on {simulation.grid}{seed}"
     return [result, f"{world}; {found['engine']} engine, {seconds:.2f} s"]
 

@@ -11,6 +11,7 @@ from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.cells.content import Content
 from cellwright.engines.base import Builder, Engine, Limits
+from cellwright.engines.one_row import OneRowEngine
 from cellwright.engines.unbounded import growing, hashlife, tiles
 from cellwright.engines.unbounded.choice import Candidate, ChoosingEngine, ranked
 from cellwright.engines.unbounded.survey import Survey
@@ -74,7 +75,7 @@ def first_choice(content: Content) -> str:
 
 def _candidates(rule: Transition, grid: Grid) -> list[Candidate]:
     least = LEAST_CELLS_TO_CHOOSE["circuit" if compiler.has_circuit(rule) else "bytes"]
-    if grid.bounded and grid.box.volume < least:
+    if grid.ndim == 1 or (grid.bounded and grid.box.volume < least):
         return []
     able = (name for name, module in SPARSE.items() if not module.refusal(rule, grid))
     dense = Candidate("cpu", functools.partial(_dense, _fastest_dense), growing.cost)
@@ -108,6 +109,8 @@ def _builder(name: str) -> Builder:
 def _build(name: str, rule: Transition, grid: Grid, limits: Limits, anchor: Anchor) -> Engine:
     if name != "reference":
         compiler.require_kernel(rule, name)
+        if grid.ndim == 1:
+            return OneRowEngine(rule, grid, limits, anchor, _builder(name))
     module, function = ENGINES[name]
     with forks.delayed:
         build: Builder = getattr(importlib.import_module(f"{__name__}.{module}"), function)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from cellwright.base import memory
+from cellwright.base.box import Point
 from cellwright.base.grid import Grid, Indices
 
 # A place in the halo that kernels never write. It keeps the background, for the rest to copy.
@@ -12,13 +13,14 @@ BACKGROUND_PLACE = (-1, 0)
 BYTES_PER_PLACE = 80  # while the tables are made
 
 
-def places(grid: Grid, reach: int) -> tuple[Indices, ...]:
-    """The coordinates of every cell outside the grid and within `reach` of it."""
-    count = math.prod(side + 2 * reach for side in grid.shape) - grid.box.volume
+def places(grid: Grid, reaches: Point) -> tuple[Indices, ...]:
+    """The coordinates of every cell outside the grid and within reach along each axis."""
+    axes = list(zip(grid.shape, reaches, strict=True))
+    count = math.prod(side + 2 * reach for side, reach in axes) - grid.box.volume
     memory.require(BYTES_PER_PLACE * count, f"the edge of {grid}")
     parts = []
-    for axis, side in enumerate(grid.shape):  # the two slabs beyond each, less the earlier ones
-        later = (np.arange(-reach, it + reach) for it in grid.shape[axis + 1 :])
+    for axis, (side, reach) in enumerate(axes):  # the two slabs beyond each, less the earlier ones
+        later = (np.arange(-beyond, length + beyond) for length, beyond in axes[axis + 1 :])
         spans = *map(np.arange, grid.shape[:axis]), np.r_[-reach:0, side : side + reach], *later
         parts.append(np.meshgrid(*spans, indexing="ij"))
     return tuple(np.concatenate(it, axis=None) for it in zip(*parts, strict=True))

@@ -1,8 +1,10 @@
 """A world in motion: what `World`, the command line and the window all drive."""
 
+import functools
 import math
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -14,9 +16,11 @@ from cellwright.base.errors import OutOfRoom, in_context, whole_number
 from cellwright.base.interrupts import Uninterrupted
 from cellwright.cells.base import Cells
 from cellwright.cells.content import Content, Notes
+from cellwright.cells.lines import WithPast
 from cellwright.cells.packed import Packed
-from cellwright.engines import pasting
+from cellwright.engines import pasting, wolfram_rows
 from cellwright.engines.base import Counts, Engine, Limits, Outlook
+from cellwright.engines.past import Past, Stretch
 
 # A run is cut into bursts of about this long, between which it can be stopped and observed.
 BURST_SECONDS = 0.15
@@ -55,8 +59,12 @@ class Simulation:
         self._content = replace(start, rule=self.rule)
         self._engine: Engine | None = None
         self._burst = self._deep_burst = 0
+        self._wraps_at: int | None = None
         # Rises at every change, so that a live view can tell when someone else made one.
         self.revision = 0
+        self._past = _past_of(self._content, engine)
+        if isinstance(start.cells, WithPast):  # or each past would hold on to all before it
+            self._content = replace(self._content, cells=start.cells.source)
 
     @property
     def generation(self) -> int:
@@ -89,6 +97,7 @@ class Simulation:
     def _start(self, content: Content) -> Engine:
         engine = engines.start(content, self.requested_engine, Limits(self.threads, self.memory))
         self._restart_pacing(engine)
+        self._wraps_at = wolfram_rows.last_generation_with_room(content)
         return engine
 
     def restore(self, content: Content) -> None:
@@ -98,13 +107,27 @@ class Simulation:
         with Uninterrupted():
             self.rule, self.grid = content.rule_or_default(), content.grid
             self._engine, self._content = engine, replace(content, cells=engine, rule=self.rule)
+            self._past = _past_of(replace(content, rule=self.rule), self.requested_engine)
             self.revision += 1
+
+    def take_over(self, other: "Simulation") -> None:
+        """Like `restore`, where another thread has started the engine. `other` is used up."""
+        with Uninterrupted():
+            vars(self).update(vars(other), revision=self.revision + 1)
 
     def view(self) -> Content:
         """The present state without a copy, for a writer that is done before the next step."""
-        return replace(self._content, generation=self.generation, cells=self.cells.as_stored())
+        cells = self.cells.as_stored()
+        cells = cells if self._past is None else WithPast(cells, self._past)
+        return replace(self._content, generation=self.generation, cells=cells)
 
     def snapshot(self) -> Content:
+        copy = self._copy()
+        if self._past is None:
+            return copy
+        return replace(copy, cells=WithPast(copy.cells, self._past.copy()))
+
+    def _copy(self) -> Content:
         if self._engine is None:
             cells, frame = self.cells, self.frame()
             if self.grid.bounded or frame == self._content.frame:
@@ -130,14 +153,21 @@ class Simulation:
 
         It stops short after about `seconds`. Asking for the rest goes on with a jump under way.
         """
-        engine = self._engine
-        if engine is not None and generations and observer is None:
+        engine, past = self._engine, self._past
+        if past is not None:
+            past.before_step(self.generation, self._copy)
+        if engine is not None and generations and observer is None and self._wraps_at is None:
             self.revision += 1
             if not (generations := generations - engine.advance_atomically(generations)):
                 return
         deadline = time.perf_counter() + seconds
         while generations:
             engine = self.engine()
+            if past is not None:
+                past.before_step(self.generation, self._copy)
+            if self._wraps_at is not None and self.generation + generations > self._wraps_at:
+                self._wraps_at = None
+                warnings.warn(wolfram_rows.notice(self.rule, self.grid), stacklevel=1)
             longest = max(self._burst, self._deep_burst * (seconds > MOST_BURST_SECONDS))
             wanted = min(generations, longest, MOST_COUNTS_PER_BURST if count else generations)
             try:
@@ -176,6 +206,26 @@ class Simulation:
         pasting.check(self.rule, self.grid, cells, Box(at, frame.shape))
         engine = self.engine()
         self.revision += 1
+        if self._past is not None:
+            self._past.note_edit()
         pasting.paste(engine, cells, frame, at, zeros_too)
         if not self.grid.bounded:  # it may have grown
             self._restart_pacing(engine)
+
+
+def _past_of(content: Content, engine: str) -> Past | None:
+    """A 1D world goes on with the past that a snapshot brings, if that is its own."""
+    if content.grid.ndim != 1:
+        return None
+    brought = content.cells.past if isinstance(content.cells, WithPast) else None
+    if isinstance(brought, Past) and brought.leads_to(content):
+        return brought.copy()
+    return Past(functools.partial(_replay, "auto" if engine.startswith("mpi") else engine))
+
+
+def _replay(engine: str, start: Content, generations: range) -> Iterator[Stretch]:
+    simulation = Simulation(start, engine)
+    simulation._past = None
+    for generation in generations:
+        simulation.advance(generation - simulation.generation)
+        yield (frame := simulation.frame()), simulation.cells.read(frame)

@@ -11,6 +11,7 @@ from typing import BinaryIO
 from cellwright.base.errors import CellwrightError, OutOfRoom, in_context, path_text
 from cellwright.cells.content import Content
 from cellwright.cells.converting import carried
+from cellwright.cells.lines import lowered
 from cellwright.formats import (
     binary,
     dblife,
@@ -100,8 +101,9 @@ def _read(source: Source, label: str, member: str | None = None) -> Content:
             return _read(inner, label if member else f"{label}{name}: ")
     try:
         content = _content(source)
-        if content.rule is not None:
-            content.check_rule(content.rule)
+        if (rule := content.rule) is not None:
+            content = lowered(content, rule)
+            content.check_rule(rule)
     except CellwrightError:
         if (converted := _converted(source)) is None:
             raise

@@ -71,8 +71,9 @@ def check_digits(*numbers: int) -> None:
 
 
 def check_flat(content: Content, name: str) -> None:
-    if content.grid.ndim != 2:
-        raise CellwrightError(f"{name} cannot hold a 3D world; use .npz or .npy")
+    if (ndim := content.grid.ndim) != 2:
+        able = ".rle, .npz or .npy" if ndim == 1 else ".npz or .npy"
+        raise CellwrightError(f"{name} cannot hold a {ndim}D world; use {able}")
 
 
 def check_life(content: Content, name: str) -> None:

@@ -11,10 +11,12 @@ from cellwright.cells.base import Cells
 from cellwright.cells.content import Content, Notes
 from cellwright.cells.dense import Dense
 from cellwright.cells.inverted import inverted
+from cellwright.cells.lines import lifted_grid
 from cellwright.formats.base import at_line
 from cellwright.formats.source import Source
 from cellwright.rules import fitted, parse_rule, read_rule_file, rule_file_text, split_suffix
 from cellwright.rules.parsing import is_notation, without_files
+from cellwright.rules.suffix import parted
 from cellwright.rules.transition import Transition
 
 RULE_SECTION = re.compile(r"^[ \t]*@RULE\b[ \t]*(\S*)", re.IGNORECASE | re.MULTILINE)
@@ -40,6 +42,7 @@ def rule_and_grid(
             rule = source.packed_rule(name)
         if text and rule is None:
             rule, grid = parse_rule(text, source.folders, flat=True)
+            grid = lifted_grid(grid) if grid and grid.ndim == 1 else grid
         elif text:
             grid = split_suffix(text)[1]
     if grid and grid.walled and rule and rule.background_period:
@@ -58,7 +61,7 @@ def appended_rule(source: Source, offset: int, text: str | None) -> Transition |
     if source.rule or not found or not DEFINITION.search(source.text, found.end()):
         return None
     line = source.line_at(found.start())
-    if found[1].lower() != (name := (text or "").partition(":")[0].strip()).lower():
+    if found[1].lower() != (name := parted(text or "")[0]).lower():
         cause = f"the rule is {name[:40] or 'Life'}, so the section @RULE {found[1][:40]} is unused"
         source.notice(line, cause)
         return None

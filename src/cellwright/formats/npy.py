@@ -45,7 +45,7 @@ def read_array(file: IO[bytes], size: int) -> NDArray[Any]:
     if dtype.kind not in "biuf":
         raise CellwrightError(f"cells must be booleans or whole numbers, not {dtype}")
     if not 0 < len(shape) <= 4:
-        raise CellwrightError(f"an array of cells has 2 or 3 dimensions, not {len(shape)}")
+        raise CellwrightError(f"an array of cells has 1, 2 or 3 dimensions, not {len(shape)}")
     if min(shape) < 1:
         raise CellwrightError(f"an array of shape {shape} has no cells")
     needed = math.prod(shape) * dtype.itemsize

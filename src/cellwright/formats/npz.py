@@ -92,7 +92,7 @@ def _point(description: dict[str, Any], key: str, ndim: int) -> Point:
 
 def _grid(description: dict[str, Any]) -> Grid:
     ndim, boundary = len(_field(description, "grid", list)), description.get("boundary")
-    if ndim not in (2, 3) or boundary not in get_args(Boundary):
+    if ndim not in (1, 2, 3) or boundary not in get_args(Boundary):
         raise damaged("its grid is invalid")
     grid = Grid(_point(description, "grid", ndim), description["boundary"])
     if "seam" in description:

@@ -8,6 +8,7 @@ from cellwright.base.box import Box, Point, add, subtract
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.cells.content import Content
+from cellwright.cells.lines import lifted
 from cellwright.cells.quadtree.listing import check_runs
 from cellwright.cells.runs import Runs
 from cellwright.cells.streaming import stream_runs
@@ -65,7 +66,7 @@ def _two_states(text: str | None, rule: Transition | None, source: Source) -> bo
 
 
 def check(content: Content) -> int:
-    check_flat(content, "RLE")
+    check_flat(content := lifted(content), "RLE")
     golly.check_grid(content)
     check_runs(content.cells)
     box = content.cells.box
@@ -74,6 +75,7 @@ def check(content: Content) -> int:
 
 
 def write(content: Content, file: BinaryIO) -> None:
+    content = lifted(content)
     rule, grid = phases.spelt_rule(content), content.grid
     content = golly.xor_background(content)
     frame = phases.written_frame(content)

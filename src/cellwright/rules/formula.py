@@ -113,6 +113,10 @@ def is_odd(which: int) -> Formula:
     return Formula("is_odd", "flag", (), which)
 
 
+# Whether the cell's y in the world is 0.
+ON_X_AXIS = Formula("on_x_axis", "flag")
+
+
 def draw(number: int) -> Formula:
     """One of the cell's random numbers for this generation: see chance.py."""
     return Formula("draw", "wide", (), number)

@@ -36,6 +36,7 @@ from cellwright.rules.notations import (
     triangular,
     unsupported,
     wolfram,
+    wolfram_codes,
 )
 from cellwright.rules.suffix import parted, split_suffix, suffix_text
 from cellwright.rules.transition import Transition
@@ -66,6 +67,8 @@ LATER_NOTATIONS: tuple[Notation, ...] = (
     lifelib.parse,
     mcell_weighted.parse,
     mcell_tables.parse,
+    wolfram_codes.parse,
+    lambda text: _built_in_model(text),
 )
 # Far above any real rule, and below the length at which Python refuses to read a number.
 LONGEST_TEXT = 4000
@@ -92,6 +95,10 @@ def parse_rule(
 
 def with_suffix(transition: Transition, text: str) -> tuple[Transition, Grid | None]:
     grid = split_suffix(text, transition)[1]
+    if grid is not None and transition.ndim == 1:
+        if not (grid.plain and (grid.shape[0] == 1 or not any(grid.shape))):
+            raise CellwrightError("a 1D rule's suffix gives one row, as in :T101,1 or :P101,1")
+        grid = Grid(grid.shape[1:], grid.boundary) if grid.shape[1] else Grid.infinite(1)
     if grid is not None and grid.ndim != transition.ndim:
         raise CellwrightError("a grid suffix is for 2D rules; give a 3D world a size instead")
     return transition, grid
@@ -229,6 +236,15 @@ def _named_later(text: str) -> Transition | None:
         if (transition := without_files(rule)) is None:
             raise CellwrightError("that is in no known notation")
     return transition
+
+
+def _built_in_model(text: str) -> Transition | None:
+    prefix, colon, name = text.lower().partition(":")
+    if (prefix, colon) != ("model", ":"):
+        return None
+    from cellwright.rules.built_in_models import model  # it imports this module
+
+    return model(name.strip().replace("_", "-").replace(" ", "-"))
 
 
 def _defined_by(file: RuleFile) -> Transition:

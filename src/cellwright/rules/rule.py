@@ -12,10 +12,12 @@ from cellwright.base.pickles import Stored
 from cellwright.rules.families.margolus import Margolus
 from cellwright.rules.files.folders import Folders, rule_folders
 from cellwright.rules.functions import Function, tabulated
+from cellwright.rules.notations import wolfram_codes
 from cellwright.rules.parsing import open_rule_file, parse_rule, rule_text, with_suffix
 from cellwright.rules.transition import Transition
 
 FILE_AND_SUFFIX = re.compile(r"(.*\.(?:rule|table|tree))(:[^:/\\]*)?", re.IGNORECASE)
+WOLFRAM = re.compile("W([0-9]{1,3})", re.IGNORECASE)
 
 
 class Rule(Stored):
@@ -80,7 +82,7 @@ class Rule(Stored):
 
     @property
     def ndim(self) -> int:
-        """2 or 3."""
+        """1, 2 or 3."""
         return self._transition.ndim
 
     @property
@@ -90,7 +92,7 @@ class Rule(Stored):
 
     def __str__(self) -> str:
         # Files leave it out, but here no suffix would mean keeping the source's grid.
-        infinite = ":T0,0" if self._grid == Grid.infinite(2) else ""
+        infinite = ":T0,0" if self._grid == Grid.infinite(self.ndim) else ""
         return rule_text(self._transition, self._grid) + infinite
 
     def __repr__(self) -> str:
@@ -115,6 +117,13 @@ class Rule(Stored):
         raise AttributeError("a Rule cannot be changed")
 
     __delattr__ = __setattr__
+
+
+def rule_for(ndim: int, given: Rule | str | Function) -> Rule:
+    """The rule for cells of so many dimensions. In 1D, `W30` means `E30`."""
+    text = str(given) if isinstance(given, Rule | str) and ndim == 1 else ""
+    found = WOLFRAM.fullmatch(text.strip())
+    return Rule._of(wolfram_codes.elementary(int(found[1]))) if found else Rule(given)
 
 
 def _in_file(path: str, folders: Folders) -> Transition:

@@ -21,12 +21,19 @@ LETTERS = {boundary: letter for letter, boundary in BOUNDARIES.items()} | {"back
 
 SIDE = r"([0-9]{1,30})(\*?)([+-][0-9]{1,30})?"
 SPELLING = re.compile(rf"([TPKCS]){SIDE}(?:[,X]{SIDE}|,)?")
+MODEL = re.compile(r" *[A-Za-z]{2}")
+PYTHON_NAME = re.compile(r"\.py(:[a-z_]{2}\w*)?$", re.IGNORECASE)
 THREE_SIDES = re.compile(r".[0-9]+(?:[,X][0-9]+){2}")
 
 
 def parted(text: str) -> tuple[str, str]:
     """The text before the suffix's colon, stripped, and the text after it."""
+    if PYTHON_NAME.search(text):
+        raise CellwrightError("a Python file is run only by the option --rule FILE.py:NAME")
     body, _, suffix = text.partition(":")
+    if body.strip().lower() == "model" and MODEL.match(suffix):  # as in `model:ising`
+        name, _, last = suffix.partition(":")
+        return f"{body}:{name}".strip(), last
     if suffix[:1].isdigit():  # as in the name `9:43 at Knight`
         rest, _, last = suffix.partition(":")
         if later_names.matches(name := f"{body}:{rest}".strip()):
@@ -66,9 +73,9 @@ def fitted(grid: Grid, transition: Transition) -> Grid:
 
 def suffix_text(grid: Grid | None) -> str:
     """Empty for the grids that Golly has no suffix for: infinite, and 3D."""
-    if grid is None or grid.ndim != 2 or not any(grid.shape):
+    if grid is None or grid.ndim == 3 or not any(grid.shape):
         return ""
-    sides = [str(side) for side in grid.shape]
+    sides = [str(side) for side in (1, *grid.shape)[-2:]]
     sides[grid.seam_axis] += "*" * (grid.boundary == "klein")
     sides[grid.seam_axis] += f"{grid.shift:+}" if grid.shift else ""
     height, width = sides

@@ -30,7 +30,7 @@ SQUARES = Tiling("squares", 1, ((0, 1), (-1, 0)), 4)
 # Squares that a Margolus rule takes two by two.
 BLOCKS = Tiling("blocks", 2, ((1, 0), (0, 1)), 1, each_axis=True)
 # Squares that a rule updates as the two colours of a checkerboard.
-CHECKS = Tiling("a checkerboard", 2, ((1, 0), (0, 1)), 1)
+CHECKS = Tiling("checks", 2, ((1, 0), (0, 1)), 1)
 # Each touches all of its Moore neighbours but those to the NE and SW.
 HEXAGONS = Tiling("hexagons", 1, ((1, 1), (-1, 0)), 6)
 # As in Golly, those with an odd x + y are upside down, counting from a bounded grid's corner.

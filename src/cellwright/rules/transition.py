@@ -39,6 +39,11 @@ class Transition(Stored, ABC):
         return 1
 
     @property
+    def reaches(self) -> tuple[int, ...]:
+        """The same for each axis."""
+        return (self.reach,) * self.ndim
+
+    @property
     @abstractmethod
     def fills_the_void(self) -> bool:
         """Whether a dead cell with no live neighbour is born (B0)."""

@@ -236,7 +236,7 @@ def _adds_rows(rule: Rule | Transition | None) -> bool:
 
 
 def presets() -> dict[str, Scene]:
-    """The built-in scenes by name, the 2D ones first."""
+    """The built-in scenes by name, in order of their dimensions."""
     found = {
         name: replace(Scene.of(sources.PRESETS / f"{name}{sources.EXTENSION}"), origin=name)
         for name in sources.preset_names()

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
 from cellwright.base.box import Point
 from cellwright.base.pickles import Stored
 from cellwright.cells.base import States
@@ -114,5 +116,12 @@ class ByteTiles(TileFormat):
         return tiles.reshape(-1, *self.shape)
 
     def first_bits(self, cells: Sequence[Integers]) -> Integers:
-        found: Integers = 8 * (cells[0] * self.side + cells[1])
-        return found
+        return 8 * np.ravel_multi_index(tuple(cells), self.shape)
+
+
+class SolidByteTiles(ByteTiles):
+    """For 3D. A row fills the widest vector."""
+
+    @property
+    def shape(self) -> Point:
+        return self.side, self.side, VECTOR_BITS // 8

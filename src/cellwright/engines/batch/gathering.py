@@ -32,9 +32,10 @@ from cellwright.rules.transition import Transition
 
 
 def from_array(array: NDArray[Any], rule: Any, boundary: Any, threads: int) -> Worlds:
-    if array.ndim not in (3, 4):
+    if array.ndim not in (2, 3, 4):
         raise CellwrightError(
-            f"a batch is an array [n, y, x] or [n, z, y, x], and this one has shape {array.shape}"
+            f"a batch is an array [n, x], [n, y, x] or [n, z, y, x], "
+            f"and this one has shape {array.shape}"
         )
     if array.size == 0:
         raise CellwrightError(f"an array of shape {array.shape} has no cells")
@@ -45,7 +46,7 @@ def from_array(array: NDArray[Any], rule: Any, boundary: Any, threads: int) -> W
     empty = Content(Dense.empty(len(shape)), Grid(shape, "wrap"))
     for each in given:
         if each is not None and each.ndim != len(shape):
-            axes = "[n, y, x]" if each.ndim == 2 else "[n, z, y, x]"
+            axes = f"[n, {', '.join('zyx'[-each.ndim :])}]"
             raise CellwrightError(
                 f"{each} is a {each.ndim}D rule, so a batch is an array {axes}, "
                 f"and this one has shape {array.shape}"

@@ -63,7 +63,7 @@ class CircuitPasses:
 
     @forks.cached_property
     def _halo_pairs(self) -> Buffer:
-        places = halo.places(self._grid, 1)
+        places = halo.places(self._grid, (1, 1))
         sources = halo.sources(self._grid, *places)
         return storage(np.stack([self._bits(*places), self._bits(*sources)], axis=1))
 

@@ -1,4 +1,4 @@
-"""The commands that advance a rule table or a large neighbourhood. See shaders/spread.wgsl."""
+"""The commands that advance a rule without a circuit. See shaders/spread.wgsl."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cellwright.base.anchor import Anchor
+from cellwright.base.box import Point
 from cellwright.base.errors import CellwrightError, OutOfRoom
 from cellwright.base.grid import Grid
 from cellwright.compiler.emitters import formula_wgsl
@@ -24,8 +25,9 @@ from cellwright.rules.transition import Transition
 MOST_LOOP_TURNS = 60000  # Mesa 22 silently ends loops a little later
 
 
-def spread_shape(rule: Transition, grid: Grid) -> tuple[int, int]:
-    return grid.shape[0] + 2 * rule.reach, grid.shape[1] + 2 * rule.reach + 2
+def spread_shape(rule: Transition, grid: Grid) -> Point:
+    *sides, width = (side + 2 * rule.reach for side in grid.shape)
+    return *sides, width + 2
 
 
 def check(rule: Transition, grid: Grid, binding_bytes: int) -> int:
@@ -50,7 +52,7 @@ class SpreadPasses:
         self._shape = spread_shape(rule, grid)
         self._buffers = {0: self._own.uniform, 2: _empty(self._shape), 3: _empty(grid.shape)}
         if grid.boundary != "dead":
-            places = halo.places(grid, rule.reach)
+            places = halo.places(grid, rule.reaches)
             indices = [self._index(*it) for it in (places, halo.sources(grid, *places))]
             self._buffers[4] = storage(np.stack(indices, axis=1))
         if isinstance(rule, Ranged):
@@ -59,7 +61,7 @@ class SpreadPasses:
             self._code = self._source("ranged", **values)
             self._step = list(self._ranged_step(rule))
         elif isinstance(rule, Formulated):
-            lines, tables = formula_wgsl.statements(rule.steps)
+            lines, tables = formula_wgsl.statements(rule.steps, rule.ndim)
             self._code, self._step = (
                 self._source("formula", lines=lines, keys=chance.KEYS, stride=chance.STRIDE),
                 [],
@@ -68,7 +70,7 @@ class SpreadPasses:
             for binding, words in (
                 (5, tables),
                 (6, [*rule.settings, 0]),
-                (7, [*clock, *anchor.origin]),
+                (7, [*clock, *(0, *anchor.origin)[-3:], 0]),
             ):
                 self._buffers[binding] = storage(np.array([it % 2**32 for it in words]))
             if rule.has_chance:
@@ -88,7 +90,7 @@ class SpreadPasses:
         if grid.boundary == "background":
             state = storage(np.array([self._rule.background(self._anchor.generation + side)]))
             before.append(
-                Copy(state, 0, self._buffers[2], 4 * self._index(*halo.BACKGROUND_PLACE), 4)
+                Copy(state, 0, self._buffers[2], 4 * int(self._index(*halo.BACKGROUND_PLACE)), 4)
             )
         if 4 in self._buffers:
             before.append(self._dispatch("copy_halo", (2, 4), {}, self._buffers[4].size // 8))
@@ -119,11 +121,11 @@ class SpreadPasses:
         yield self._dispatch("decide_column", (0, 2, 3, 6), {}, width)
 
     def _source(self, name: str, **values: object) -> str:
-        values |= {"reach": self._rule.reach, "states": self._rule.states}
+        values |= {"reach": self._rule.reach, "states": self._rule.states, "ndim": self._grid.ndim}
         return source(self._own.planes, "spread", name, **values)
 
-    def _index(self, y: Any, x: Any) -> Any:
-        return (y + self._rule.reach) * self._shape[1] + x + self._rule.reach + 1
+    def _index(self, *place: Any) -> Any:
+        return np.ravel_multi_index([at + self._rule.reach for at in place], self._shape) + 1
 
     def _dispatch(
         self, entry_point: str, shared: tuple[int, ...], own: dict[int, Buffer], tasks: int

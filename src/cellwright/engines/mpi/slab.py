@@ -37,7 +37,8 @@ class Slab:
         active = max(1, min(self._world.size, lines // rule.reach))
         self._depth = max(1, min(MOST_DEPTH, lines // active // LINES_PER_HALO_LINE // rule.reach))
         period, wraps = rule.tiling.period, grid.boundary == "wrap"
-        if wraps and lines % period:  # triangles from across the seam point the wrong way
+        # Lines from across the seam would draw by the wrong place, or their triangles be flipped.
+        if wraps and (rule.has_chance or lines % period):
             self._depth = 1
         first, stop = (lines * min(number, active) // active for number in (rank, rank + 1))
         self.own = Box((first, *grid.box.start[1:]), (stop - first, *grid.shape[1:]))

@@ -30,7 +30,7 @@ from cellwright.rules.transition import Transition
 # Room left on each side at a rebuild: a share of the pattern's extent, so that copying is
 # amortised, and at least this many cells, by dimensions.
 EXTENTS_PER_MARGIN = 8
-LEAST_MARGIN = {2: 64, 3: 12}
+LEAST_MARGIN = {1: 2048, 2: 64, 3: 12}
 # A box this many times larger than a fresh one would be is given up.
 SHRINK_RATIO = 3
 # Widths are rounded up to a multiple of this: those cells cost nothing, and one kernel serves.

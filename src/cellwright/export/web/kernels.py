@@ -16,6 +16,7 @@ from cellwright.engines.gpu.sources import source
 from cellwright.engines.gpu.spread_passes import SpreadPasses
 from cellwright.export.web.archive import Archive, Json
 from cellwright.export.web.fitting import BINDING_BYTES
+from cellwright.rules.families.lifted import Lifted
 from cellwright.rules.transition import Transition
 
 FAN_IN = 2  # a page cannot know its visitor's GPU
@@ -32,7 +33,9 @@ def kernel(rule: Transition, grid: Grid, archive: Archive) -> Json:
     chunk, depth = _layout(rule, grid)
     # The page makes these buffers itself, and finds them first in the list.
     numbers = {it: number for number, it in enumerate([chunk.uniform, *chunk.cells])}
-    anchor = Anchor(0, grid.box.start)
+    anchor = Anchor(
+        0, rule.first_corner(grid.shape) if isinstance(rule, Lifted) else grid.box.start
+    )
     passes: CircuitPasses | SpreadPasses
     if compiler.has_circuit(rule):
         passes = CircuitPasses(rule, grid, [chunk], anchor, FAN_IN)

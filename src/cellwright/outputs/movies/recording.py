@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from cellwright.base.errors import CellwrightError
+from cellwright.cells import lines
 from cellwright.cells.content import Content
 from cellwright.engines.simulation import Simulation
 from cellwright.outputs import saving
@@ -21,6 +22,7 @@ from cellwright.render.stills import Pixels
 
 # Over nine hours at 30 frames a second. More is surely a long run that lacks its `every`.
 MOST_FRAMES = 10**6
+MOST_DIAGRAM_ROWS = 720  # of a 1D world, which then scrolls
 
 
 class Recording:
@@ -47,7 +49,8 @@ class Recording:
                 f"cannot write {names[0]}: it would have more than {MOST_FRAMES:,} frames; "
                 "lower -g, or raise --every, the generations a frame"
             )
-        drawn = shown(start, ages)
+        self._rows = min(timeline.generations + 1, MOST_DIAGRAM_ROWS)
+        drawn = self._shown(start, ages)
         for name in names:
             if is_movie(name):
                 shot = self._first_shot(name, drawn, look)
@@ -60,6 +63,9 @@ class Recording:
                     stills.check_alpha(bool(look.transparent), extension)
             frames = range(timeline.skipped, timeline.frames)
             self.writers.append(NumberedFiles(name, start, look, frames, pending))
+
+    def _shown(self, content: Content, ages: Ages | None) -> Content:
+        return shown(lines.drawn(content, self._rows), ages)
 
     def _first_shot(self, name: str, start: Content, look: Look) -> Shot:
         with saving.naming(name):
@@ -100,11 +106,13 @@ class Recording:
             if simulation.generation <= generation:
                 advance_to(generation)
                 content = simulation.snapshot() if timeline.fraction(frame) else simulation.view()
-                drawn = shown(content, ages)
+                drawn = self._shown(content, ages)
             if fraction := timeline.fraction(frame):
                 advance_to(generation + 1)
                 tween = Tween(drawn.cells, float(fraction))
-            self._add(frame, content, shown(simulation.view(), ages) if tween else drawn, tween)
+            self._add(
+                frame, content, self._shown(simulation.view(), ages) if tween else drawn, tween
+            )
             yield
 
     def _add(self, frame: int, content: Content, drawn: Content, tween: Tween | None) -> None:

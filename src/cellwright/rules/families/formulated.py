@@ -80,6 +80,8 @@ def _evaluated(
             return (
                 np.indices(around.cells.shape)[step.data] + around.anchor.origin[step.data] % 2
             ) % 2
+        case "on_x_axis":
+            return np.indices(around.cells.shape)[-2] == -around.anchor.origin[-2]
         case "choose":
             return np.where(*operands)
         case "convert":

@@ -36,7 +36,7 @@ class Surround(Stored):
                 f"the neighborhood is one of {', '.join(SHAPES)}, not {neighborhood!r}"
             )
         radius, ndim = whole_number(radius, "the radius", least=1), whole_number(ndim, "ndim")
-        if ndim not in ((2,) if shape == "hexagonal" else (2, 3)):
+        if ndim not in ((2,) if shape == "hexagonal" else (1, 2, 3)):
             raise CellwrightError(f"a rule on the {shape} neighborhood cannot have ndim={ndim}")
         if (2 * radius + 1) ** ndim > MOST_NEIGHBORS:
             raise CellwrightError(f"a radius of {radius} spans more than {MOST_NEIGHBORS:,} cells")

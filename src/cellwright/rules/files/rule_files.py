@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cellwright.base.errors import CellwrightError
+from cellwright.rules.families.lifted import Lifted
 from cellwright.rules.families.model import Model
 from cellwright.rules.families.table import Table
 from cellwright.rules.files import (
@@ -26,7 +27,7 @@ READERS: dict[str, Callable[[Section, str], Table | Model]] = {
     "MODEL": model_section.read,
 }
 # What can stand after `rule =` in a pattern file.
-NAME = re.compile(r"[^\s:]{1,200}")
+NAME = re.compile(r"(?:model:)?[^\s:]{1,200}")
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ def read(text: str, default_name: str | None = None, first_line: int = 1) -> Rul
 
 def rule_file_text(table: Transition) -> str:
     """What `read_rule_file` turns back into an equal rule. Golly reads a table's too."""
+    table = table.line if isinstance(table, Lifted) else table
     assert isinstance(table, Table | Model)
     if isinstance(table, Model):
         lines = [f"@RULE {table.name}", "", "@MODEL", "", *model_section.lines(table)]

@@ -18,7 +18,7 @@ FAMILIES = {
     f"{RANGE}B[0-9,-]*,S[0-9,-]*,G[0-9]+(?:-[0-9]+)+(?:,N.*)?": "an extended Generations rule",
     f"{RANGE}G[0-9]+,L[0-9]+,.*": "a regenerating Generations rule",
     f"{RANGE}I[0-9]+,S.*": "an integer HROT rule",
-    f"{RANGE}C[0-9]+,W[0-9A-F]+|{RANGE}W[0-9A-F]+": "a one-dimensional rule of a longer range",
+    f"{RANGE}C[0-9]+,W[0-9A-F]+|{RANGE}W[0-9A-F]+": "a 1D rule not spelt as E1234,K3,R1",
     "B[0-9A-Z-]*/S[0-9A-Z-]*/?N?(?:FC|FE|V2|C2|C3)": "an isotropic rule of a longer range",
     "NONE": "LifeViewer's rule for cells that are only shown",
 }

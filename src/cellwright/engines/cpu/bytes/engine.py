@@ -45,14 +45,14 @@ class ByteEngine(CompiledEngine):
         method = KERNELS[method_of(form)]
         scratch_bytes, margin = method.scratch_bytes(form, width), reach + 1
         pitch = width + 2 * margin + SPARE_BYTES & -memory.CACHE_LINE
-        shape = 2, *(side + 2 * reach for side in sides), pitch
+        shape = 2, *(side + 2 * it for side, it in zip(sides, rule.reaches, strict=False)), pitch
         memory.require(math.prod(shape) + self._bands * scratch_bytes, str(grid))
         padded = memory.aligned_zeros(math.prod(shape), at=margin).reshape(shape)
-        inside = Box((*[reach] * len(sides), margin), grid.shape).within(Box.at_origin(shape[1:]))
+        inside = Box((*rule.reaches[:-1], margin), grid.shape).within(Box.at_origin(shape[1:]))
         self._cells = padded[:, *inside]
         pairs = np.zeros((0, 2), np.int64)
         if not grid.walled:
-            places = halo.places(grid, reach)
+            places = halo.places(grid, rule.reaches)
             ends = places, halo.sources(grid, *places)
             pairs = np.stack([np.stack(it, axis=1) @ padded.strides[1:] for it in ends], axis=1)
         for buffer in (0, 1):

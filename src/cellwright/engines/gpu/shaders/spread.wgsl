@@ -13,7 +13,18 @@ fn spread_size() -> vec2u {
     return vec2u(chunk.width + 2u * REACH + 2u, chunk.lines + 2u * REACH);
 }
 
-fn spread_index(x: u32, y: u32) -> u32 {
+// In 3D, each slab has its own rows of halo.
+fn spread_rows_per_line() -> u32 {
+    return {{ "chunk.rows_per_line + 2u * REACH" if ndim == 3 else "1u" }};
+}
+
+// `row` counts on from one slab to the next.
+fn spread_index(x: u32, row: u32) -> u32 {
+{%- if ndim == 3 %}
+    let y = (row / chunk.rows_per_line + REACH) * spread_rows_per_line() + row % chunk.rows_per_line;
+{%- else %}
+    let y = row;
+{%- endif %}
     return (y + REACH) * spread_size().x + x + REACH + 1u;
 }
 
@@ -22,7 +33,7 @@ fn unpack(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
     let task = task_number(id, groups);
     let x = task % chunk.width;
     let y = task / chunk.width;
-    if y >= chunk.lines {
+    if y >= chunk.lines * chunk.rows_per_line {
         return;
     }
     var bits = 0u;
@@ -46,7 +57,7 @@ fn pack(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let word = task % cell_words();
     let y = task / cell_words() / PLANES;
     let plane = task / cell_words() % PLANES;
-    if y >= chunk.lines {
+    if y >= chunk.lines * chunk.rows_per_line {
         return;
     }
     var bits = 0u;

@@ -2,7 +2,7 @@
 
 from cellwright import compiler
 from cellwright.base.grid import Grid
-from cellwright.cells.tiled.formats import ByteTiles, PlaneTiles, TileFormat
+from cellwright.cells.tiled.formats import ByteTiles, PlaneTiles, SolidByteTiles, TileFormat
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.compiler.families import Method
 from cellwright.engines.unbounded.survey import (
@@ -30,6 +30,8 @@ def tile_format(rule: Transition) -> TileFormat:
     method = compiler.method_of(rule)
     if method is Method.CIRCUIT:
         return PlaneTiles(rule.ndim, plane_count(rule.states))
+    if rule.ndim == 3:
+        return SolidByteTiles(16)
     # A table costs by the cell, so its tiles are small. A sum must first read `reach` rows in vain.
     return ByteTiles(
         16 if method is Method.TREE else max(64, 1 << (2 * rule.reach - 1).bit_length())

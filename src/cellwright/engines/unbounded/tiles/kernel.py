@@ -20,7 +20,7 @@ from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu.schedule import SPINS_BEFORE_YIELDING
-from cellwright.engines.unbounded.tiles import byte_steps, edges
+from cellwright.engines.unbounded.tiles import byte_steps, edges, solid_steps
 from cellwright.engines.unbounded.tiles.circuit_steps import CircuitStep
 from cellwright.engines.unbounded.tiles.finding import Finder, mark_uncounted
 from cellwright.engines.unbounded.tiles.layout import Layout, State
@@ -120,6 +120,8 @@ class _Writer:
                     wakes = CircuitStep(rule, self._target, tile, buffer).emit()
                 elif method is Method.TREE:
                     wakes = byte_steps.emit_table(rule, tile, buffer, table, scratch)
+                elif rule.ndim == 3:
+                    wakes = solid_steps.emit(rule, self._target, tile, buffer, table, scratch)
                 else:
                     wakes = byte_steps.emit_rows(rule, self._target, tile, buffer, table, scratch)
                 tile.set("wakes", wakes)

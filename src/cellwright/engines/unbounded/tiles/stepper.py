@@ -14,7 +14,13 @@ from cellwright.compiler.families import Method
 from cellwright.compiler.native import targets
 from cellwright.engines.cpu.bytes import KERNELS
 from cellwright.engines.cpu.threads import give_way_address
-from cellwright.engines.unbounded.tiles import STEPPING_A_CELL, byte_steps, leap_steps, tile_format
+from cellwright.engines.unbounded.tiles import (
+    STEPPING_A_CELL,
+    byte_steps,
+    leap_steps,
+    solid_steps,
+    tile_format,
+)
 from cellwright.engines.unbounded.tiles.edges import Edges, sides_of
 from cellwright.engines.unbounded.tiles.kernel import Kernel, kernel_for
 from cellwright.engines.unbounded.tiles.layout import Layout
@@ -42,7 +48,9 @@ class Stepper:
         elif method is not Method.CIRCUIT:
             hint_bytes, self._table = byte_steps.HINT_BYTES, KERNELS[method].table(form)
             self._scratch_bytes = byte_steps.TABLE_SCRATCH_BYTES
-            if method is not Method.TREE:
+            if rule.ndim == 3:
+                hint_bytes, self._scratch_bytes = 0, solid_steps.scratch_bytes(form, format.shape)
+            elif method is not Method.TREE:
                 hint_bytes = memory.CACHE_LINE
                 self._scratch_bytes = byte_steps.rows_scratch_bytes(form, format.shape[0])
         sides = sides_of(grid, format.shape, rule.reach)
