@@ -229,7 +229,8 @@ class World(Stored):
         The options are `view` (`"flat"`, `"cubes"`, `"sphere"` or `"voxels"`), `resolution` (width
         and height), `scale` (pixels a cell), `palette` (a name, or hex colours), `camera` (yaw,
         pitch and distance), `look_at` (a point), `cut` (`"z"` or `"z=48"`), `color_by` (`"state"`,
-        `"age"` or `"distance"`), `trails` (generations), `samples`, `floor` and `transparent`.
+        `"age"` or `"distance"`), `trails` (generations), `samples`, `glow`, `aperture`, `floor`
+        and `transparent`.
         """
         content, look = self._simulation.view(), Look.checked(**picture_options)
         stills.check(content, look)

@@ -114,6 +114,8 @@ staging = together(
     _option("--trails", "N", "In the flat view, dead cells fade over so many generations."),
     _keyframed("--look-at", "X,Y[,Z]", "The point that the camera faces, in cells."),
     _option("--samples", "N", "Path-trace voxels with so many samples a pixel, such as 64."),
+    _option("--glow", "G", "With --samples, live cells shine and the day dims. Try 1 to 5."),
+    _option("--aperture", "A", "With --samples, blur what is nearer or farther. Try 0.05."),
     _switch("--floor", "Put a ground under voxels, which takes their shadows."),
     _switch("--transparent", "Leave the background clear, in a .png, .webp or .webm."),
 )

@@ -16,6 +16,7 @@ from cellwright.render.keyframes import value_at
 from cellwright.render.look import Look
 from cellwright.render.palettes import palette_for
 from cellwright.render.shot import FARTHEST_SPAN, LENS, SPHERE_RADIUS, Camera, Cut, Shot, length
+from cellwright.render.studio import SinkingFloor
 
 DEFAULT_RESOLUTION = (1280, 720)
 ANGLES = {"flat": (0, 0), "cubes": (14, 44), "sphere": (0, 14), "voxels": (34, 24)}
@@ -65,6 +66,7 @@ class Director:
         self._plain = self.view == "flat" and replace(look, view=None) == Look(scale=1)
         self._previous: Camera | None = None
         self._globe: Box | None = None
+        self._floor = SinkingFloor()
         self._first = self._subject(content)
         self._first_content: Content | None = content  # saves finding its subject twice
         self.size = look.resolution or self._natural_size(content)
@@ -148,7 +150,15 @@ class Director:
             paths=look.samples or 0,
             floor=bool(look.floor),
             transparent=bool(look.transparent),
+            floor_level=self._floor_level(content, elapsed) if look.floor else None,
+            glow=look.glow or 0.0,
+            aperture=look.aperture or 0.0,
         )
+
+    def _floor_level(self, content: Content, elapsed: Fraction) -> Fraction | None:
+        if self._hold:
+            return self._hold.box.stop[1] + self._hold.offset(elapsed)[1]
+        return self._floor.level_before(content)
 
     def _geometry(self, content: Content) -> Geometry:
         if self.view != "flat" or self._plain or content.rule is None:

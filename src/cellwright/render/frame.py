@@ -1,9 +1,10 @@
 """The numbers that the shaders get for one shot: `Frame` in shaders/frame.wgsl."""
 
+import functools
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,9 +48,6 @@ class Frame(NamedTuple):
     whole_cells: bool
     parity: int
 
-    def packed(self) -> NDArray[np.float32]:
-        return np.hstack(self).clip(-float(FAR), float(FAR)).astype(np.float32)
-
 
 def linear_colors(content: Content, shot: Shot) -> NDArray[np.float32]:
     """The palette's table in linear light."""
@@ -57,16 +55,23 @@ def linear_colors(content: Content, shot: Shot) -> NDArray[np.float32]:
     return np.where(color < 0.04045, color / 12.92, ((color + 0.055) / 1.055) ** 2.4)
 
 
+def in_samples(lattice: Lattice, point: Sequence[int | Fraction]) -> Vector:
+    """A point of the world in samples from the lattice's corner, with x first."""
+    offsets = (
+        Fraction(at - low, lattice.step) for at, low in zip(point, lattice.start, strict=True)
+    )
+    return np.array([*offsets][::-1], object).clip(-FAR, FAR).astype(float)
+
+
+def packed(numbers: Sequence[Any]) -> NDArray[np.float32]:
+    """A uniform's bytes."""
+    return np.hstack(numbers).clip(-float(FAR), float(FAR)).astype(np.float32)
+
+
 def frame_for(
     content: Content, shot: Shot, lattice: Lattice, oversampling: int = 1, encodes: bool = True
 ) -> Frame:
-    def local(point: Sequence[int | Fraction]) -> Vector:
-        """A point of the world in samples from the lattice's corner, with x first."""
-        offsets = (
-            Fraction(at - low, lattice.step) for at, low in zip(point, lattice.start, strict=True)
-        )
-        return np.array([*offsets][::-1], object).clip(-FAR, FAR).astype(float)
-
+    local = functools.partial(in_samples, lattice)
     camera, grid, colors = shot.camera, content.grid, linear_colors(content, shot)
     step = length(lattice.step)
     eye, centre = camera.eye() / step, local(camera.centre)

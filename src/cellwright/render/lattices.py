@@ -3,8 +3,10 @@
 import math
 from fractions import Fraction
 
-from cellwright.base.box import Box, Lattice
-from cellwright.cells.base import Cells
+import numpy as np
+
+from cellwright.base.box import Box, Lattice, negate
+from cellwright.cells.base import Cells, States
 from cellwright.cells.content import Content
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.runs import SPARSE_SHARE, Runs
@@ -22,7 +24,7 @@ CUBES_HORIZON = 2
 
 
 def lattice_for(content: Content, shot: Shot) -> Lattice:
-    """It lies within the cells' box, or is empty."""
+    """It lies within the box round the cells and any that they are tweened from, or is empty."""
     if all((lattice := _needed(content, shot)).shape):
         return lattice
     # Shaders measure from the lattice's corner, so even an empty one must be near the camera.
@@ -31,14 +33,14 @@ def lattice_for(content: Content, shot: Shot) -> Lattice:
 
 
 def _needed(content: Content, shot: Shot) -> Lattice:
-    box = content.cells.box
+    box = content.cells.box.union(shot.tween.earlier.box if shot.tween else None)
     if shot.view == "flat":
         step, overhang = _flat_step(content.cells, shot), shot.geometry.overhang
         start = [math.floor(low) - step + 1 - overhang for low in shot.flat_corner()]
         stop = [math.ceil(high) + overhang for high in shot.flat_place(shot.size)]
         return _coarse_enough(box.overlap(Box.between(start, stop)), MOST_SAMPLES, step)
     if shot.view == "voxels":
-        box = _uncut(content.cells.bounds() or Box.at_origin((0, 0, 0)), shot)
+        box = _uncut(_bounds(content, shot) or Box.at_origin((0, 0, 0)), shot)
         step = max(_solid_step(content.cells, box, shot), -(-max(box.shape) // MOST_VOXELS_A_SIDE))
         return _coarse_enough(box, MOST_SAMPLES, step)
     if shot.view == "sphere":
@@ -48,10 +50,29 @@ def _needed(content: Content, shot: Shot) -> Lattice:
         start = [math.floor(middle) - reach for middle in shot.camera.centre]
         box = box.overlap(Box(tuple(start), (2 * reach, 2 * reach)))
         if box.volume > MOST_QUICK_CUBES:
-            box = box.overlap(content.cells.bounds() or Box.at_origin((0, 0)))
+            box = box.overlap(_bounds(content, shot) or Box.at_origin((0, 0)))
     return _coarse_enough(
         box, MOST_QUICK_CUBES * shot.oversampling**2, _solid_step(content.cells, box, shot)
     )
+
+
+def _bounds(content: Content, shot: Shot) -> Box | None:
+    bounds, earlier = content.cells.bounds(), shot.tween.earlier.bounds() if shot.tween else None
+    return bounds.union(earlier) if bounds else earlier
+
+
+def sampled(cells: Cells, lattice: Lattice) -> States:
+    """As `Cells.sample`, for a lattice that may reach beyond the cells' box."""
+    if all(lattice.shape) and cells.box.contains(lattice.box):
+        return cells.sample(lattice)
+    states = np.zeros(lattice.shape, np.uint8)
+    inside = lattice.box.overlap(cells.box).moved(negate(lattice.start))
+    if inside.volume and all((part := Lattice.within(inside, lattice.step)).shape):
+        indices = Box(tuple(at // lattice.step for at in part.start), part.shape)
+        states[indices.within(Box.at_origin(lattice.shape))] = cells.sample(
+            part.moved(lattice.start)
+        )
+    return states
 
 
 def padded_bytes(lattice: Lattice) -> int:

@@ -20,6 +20,7 @@ VIEW_NAMES = (*VIEWS[2], *VIEWS[3])
 MOST_PIXELS_A_SIDE = 8192  # what every GPU and browser can draw
 COLORINGS = ("state", "age", "distance")
 MOST_SAMPLES = 2**16
+BRIGHTEST_GLOW, WIDEST_APERTURE = 100, 1
 LONGEST_TRAIL = 255
 COORDINATE = re.compile(
     r"\s*[+-]?([0-9]{1,100}\.?[0-9]{0,100}|\.[0-9]{1,100})([eE][+-]?[0-9]{1,2})?\s*"
@@ -43,6 +44,8 @@ class Look:
     samples: int | None = None  # path-traced, for each pixel
     floor: bool | None = None
     transparent: bool | None = None
+    glow: float | None = None
+    aperture: float | None = None
 
     @classmethod
     def checked(cls, **options: Any) -> "Look":
@@ -73,6 +76,9 @@ class Look:
             raise CellwrightError(f"a cut is for the voxels view, not for {view}")
         if self.samples and view != "voxels":
             raise CellwrightError(f"samples are for the voxels view, not for {view}")
+        if (self.glow or self.aperture) and self.samples is None:  # 0 asks for a preview
+            what = "a glow" if self.glow else "an aperture"
+            raise CellwrightError(f"{what} is for path-traced voxels; give samples too, such as 64")
         if self.floor and view != "voxels":
             raise CellwrightError(f"a floor is for the voxels view, not for {view}")
         if self.look_at is not None and view == "sphere":
@@ -164,6 +170,16 @@ def count(what: str, least: int, most: int, value: Any) -> int:
     return number
 
 
+def _amount(what: str, most: float, value: Any) -> float:
+    try:
+        amount = float(value)
+    except (TypeError, ValueError, OverflowError):
+        amount = math.nan
+    if not 0 <= amount <= most:
+        raise CellwrightError(f"{what} is a number from 0 to {most}, not {value!r}")
+    return amount
+
+
 def switch(name: str, value: Any) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise CellwrightError(f"{name} is true or false, with no quotes, not {value!r}")
@@ -183,4 +199,6 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "samples": partial(count, "the samples", 0, MOST_SAMPLES),
     "floor": partial(switch, "floor"),
     "transparent": partial(switch, "transparent"),
+    "glow": partial(_amount, "the glow", BRIGHTEST_GLOW),
+    "aperture": partial(_amount, "the aperture", WIDEST_APERTURE),
 }

@@ -2,28 +2,35 @@
 
 import functools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import wgpu
+from numpy.typing import NDArray
 
 from cellwright.base.device import compiling, shared_device
 from cellwright.render import views
 from cellwright.render.frame import Frame
-from cellwright.render.views import DEPTH_FORMAT, Bindings, DrawShader
+from cellwright.render.views import DEPTH_FORMAT, Bindings, DrawShader, Variant
+
+# A colour that nothing drawn can have. shaders/finish.wgsl looks for it.
+UNDRAWN = (-1.0, -1.0, -1.0)
 
 
 @functools.cache
-def _module(name: str, prelude: str = "") -> wgpu.GPUShaderModule:
-    return shared_device().create_shader_module(code=prelude + views.shader_source(name))
+def _module(source: str) -> wgpu.GPUShaderModule:
+    return shared_device().create_shader_module(code=source)
 
 
 @functools.cache
 @compiling()
 def _render_pipeline(
-    program: DrawShader, prelude: str, format: str, with_depth: bool
+    program: DrawShader, variant: Variant, prelude: str, format: str, with_depth: bool
 ) -> wgpu.GPURenderPipeline:
-    module, target = _module(program.shader, prelude), {"format": format}
+    module = _module(prelude + views.shader_source(program.shader, variant))
+    target = {"format": format}
     depth = {
         "format": DEPTH_FORMAT,
         "depth_write_enabled": program.solid,
@@ -40,8 +47,8 @@ def _render_pipeline(
 
 @functools.cache
 @compiling()
-def _compute_pipeline(shader: str, entry_point: str) -> wgpu.GPUComputePipeline:
-    stage = {"module": _module(shader), "entry_point": entry_point}
+def _compute_pipeline(shader: str, variant: Variant, entry_point: str) -> wgpu.GPUComputePipeline:
+    stage = {"module": _module(views.shader_source(shader, variant)), "entry_point": entry_point}
     return shared_device().create_compute_pipeline(layout="auto", compute=stage)
 
 
@@ -61,6 +68,9 @@ class GpuObjects:
             self._buffers[name] = self.device.create_buffer(size=rounded, usage=f"{usage}|COPY_DST")
         return self._buffers[name]
 
+    def fill(self, name: str, data: NDArray[np.generic], usage: str = "STORAGE") -> None:
+        self.device.queue.write_buffer(self.buffer(name, data.nbytes, usage), 0, data)
+
     def texture(
         self, name: str, size: Sequence[int], format: str, usage: str = "RENDER_ATTACHMENT"
     ) -> wgpu.GPUTextureView:
@@ -75,62 +85,91 @@ class GpuObjects:
             self._textures[name] = key, texture.create_view()
         return self._textures[name][1]
 
-    def run(
-        self, passes: Iterable[views.Pass], frame: Frame, picture: wgpu.GPUTextureView, format: str
-    ) -> None:
-        """The buffers named `frame`, `samples` and `palette` must have been filled."""
-        encoder = self.device.create_command_encoder()
-        for it in passes:
-            if isinstance(it, views.Compute):
-                computing = encoder.begin_compute_pass()
-                pipeline = _compute_pipeline(it.shader, it.entry_point)
-                self._bind(computing, pipeline, it.bindings, frame)
-                computing.dispatch_workgroups(*it.groups.sides(frame))
-                computing.end()
-            elif it.target is None:
-                self._render(encoder, it.draws, frame, picture, format)
-            else:
-                target = self._resource(it.target, frame)
-                self._render(encoder, it.draws, frame, target, it.target.format)
-        self.device.queue.submit([encoder.finish()])
-
-    def _render(
-        self,
-        encoder: wgpu.GPUCommandEncoder,
-        draws: Sequence[views.Draw],
-        frame: Frame,
-        target: wgpu.GPUTextureView,
-        format: str,
-    ) -> None:
-        depth = None
-        if with_depth := any(draw.program.solid for draw in draws):
-            view = self.texture("depth", target.size[:2], DEPTH_FORMAT)
-            depth = {"view": view, "depth_clear_value": 0.0}
-            depth |= {"depth_load_op": "clear", "depth_store_op": "discard"}
-        color = {"view": target, "load_op": "clear", "store_op": "store"}
-        color["clear_value"] = (*frame.background.tolist(), 0.0)
-        drawing = encoder.begin_render_pass(
-            color_attachments=[color], depth_stencil_attachment=depth
-        )
-        for draw in draws:
-            program, prelude = draw.program, views.prelude(draw.program.shader, frame)
-            pipeline = _render_pipeline(program, prelude, format, with_depth)
-            self._bind(drawing, pipeline, draw.bindings, frame)
-            drawing.draw(program.vertices, math.prod(frame.shape) if program.solid else 1)
-        drawing.end()
-
-    def _resource(self, it: views.Supplied | views.Texture | views.Storage, frame: Frame) -> Any:
+    def resource(self, it: views.Supplied | views.Texture | views.Storage, frame: Frame) -> Any:
         if isinstance(it, views.Texture):
             return self.texture(it.name, it.extent.sides(frame), it.format, it.usage)
         if isinstance(it, views.Storage):
             return self.buffer(it.name, it.item_bytes * math.prod(it.extent.sides(frame)))
         return self._sampler if it == "sampler" else self._buffers[it]
 
-    def _bind(self, recording: Any, pipeline: Any, bindings: Bindings, frame: Frame) -> None:
+
+class Passes:
+    """Records one frame's passes. The buffers that they name must have been filled."""
+
+    def __init__(self, objects: GpuObjects, frame: Frame, variant: Variant) -> None:
+        self.objects, self.frame, self.variant = objects, frame, variant
+
+    def run(
+        self,
+        passes: Iterable[views.Pass],
+        picture: wgpu.GPUTextureView | None = None,
+        format: str = "",
+    ) -> None:
+        with self.submitting() as encoder:
+            for it in passes:
+                if isinstance(it, views.Compute):
+                    self.compute(encoder, it, it.groups.sides(self.frame))
+                elif it.target is None:
+                    assert picture is not None
+                    self._render(encoder, it.draws, picture, format)
+                else:
+                    target = self.objects.resource(it.target, self.frame)
+                    self._render(encoder, it.draws, target, it.target.format)
+
+    @contextmanager
+    def submitting(self) -> Iterator[wgpu.GPUCommandEncoder]:
+        encoder = self.objects.device.create_command_encoder()
+        yield encoder
+        self.objects.device.queue.submit([encoder.finish()])
+
+    def compute(
+        self,
+        encoder: wgpu.GPUCommandEncoder,
+        it: views.Compute,
+        groups: Sequence[int],
+        times: int = 1,
+    ) -> None:
+        computing = encoder.begin_compute_pass()
+        self._bind(
+            computing, _compute_pipeline(it.shader, self.variant, it.entry_point), it.bindings
+        )
+        for _ in range(times):
+            computing.dispatch_workgroups(*groups)
+        computing.end()
+
+    def _render(
+        self,
+        encoder: wgpu.GPUCommandEncoder,
+        draws: Sequence[views.Draw],
+        target: wgpu.GPUTextureView,
+        format: str,
+    ) -> None:
+        depth, frame = None, self.frame
+        if with_depth := any(draw.program.solid for draw in draws):
+            view = self.objects.texture("depth", target.size[:2], DEPTH_FORMAT)
+            depth = {"view": view, "depth_clear_value": 0.0}
+            depth |= {"depth_load_op": "clear", "depth_store_op": "discard"}
+        color = {"view": target, "load_op": "clear", "store_op": "store"}
+        background = UNDRAWN if self.variant.transparent else frame.background.tolist()
+        color["clear_value"] = (*background, 0.0)
+        drawing = encoder.begin_render_pass(
+            color_attachments=[color], depth_stencil_attachment=depth
+        )
+        for draw in draws:
+            program, prelude = draw.program, views.prelude(draw.program.shader, frame)
+            pipeline = _render_pipeline(program, self.variant, prelude, format, with_depth)
+            self._bind(drawing, pipeline, draw.bindings)
+            drawing.draw(program.vertices, math.prod(frame.shape) if program.solid else 1)
+        drawing.end()
+
+    def _bind(self, recording: Any, pipeline: Any, bindings: Bindings) -> None:
+        if self.variant.tweened and "samples" in bindings.values():
+            bindings = bindings | views.TWEEN
         entries = [
-            {"binding": number, "resource": self._resource(it, frame)}
+            {"binding": number, "resource": self.objects.resource(it, self.frame)}
             for number, it in bindings.items()
         ]
         layout = pipeline.get_bind_group_layout(0)
+        group = self.objects.device.create_bind_group(layout=layout, entries=entries)
         recording.set_pipeline(pipeline)
-        recording.set_bind_group(0, self.device.create_bind_group(layout=layout, entries=entries))
+        recording.set_bind_group(0, group)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 LARGEST_FLAT_SIDE = 2**28  # neither PNG nor Pillow goes much further
 WIDEST_SUBJECT_DIGITS = 290  # a camera's span is a float, and needs room to stand back
+MOST_TRACED_PIXELS = 2**24  # each takes 128 bytes of the GPU's memory
 BYTES_PER_PIXEL = 8  # ours, and Pillow's copy
 
 _drawing = threading.Lock()
@@ -33,6 +34,15 @@ def check(content: Content, shot: Shot) -> None:
             f"the pattern is more than 10^{WIDEST_SUBJECT_DIGITS} cells across, too wide to draw"
         )
     check_drawable(shot.view, shot.size)
+    check_traceable(shot.paths, shot.size)
+
+
+def check_traceable(paths: int | None, size: tuple[int, int]) -> None:
+    if paths and size[0] * size[1] > MOST_TRACED_PIXELS:
+        raise CellwrightError(
+            f"a path-traced picture has at most {MOST_TRACED_PIXELS:,} pixels, as 4096x4096 has; "
+            "lower the resolution, or leave out the samples"
+        )
 
 
 def check_drawable(view: str, size: tuple[int, int]) -> None:
@@ -46,7 +56,7 @@ def check_drawable(view: str, size: tuple[int, int]) -> None:
 
 
 def picture(content: Content, shot: Shot) -> NDArray[np.uint8]:
-    """Red, green and blue, as `[y, x, 3]`."""
+    """Red, green and blue, as `[y, x, 3]`. A transparent shot has straight alpha as a fourth."""
     check(content, shot)
     if shot.view == "flat" and (max(shot.size) > MOST_PIXELS_A_SIDE or not device.usable()):
         return software.picture(content, shot)

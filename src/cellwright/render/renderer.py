@@ -1,5 +1,7 @@
 """The one renderer behind the window, pictures and movies."""
 
+from dataclasses import replace
+
 import numpy as np
 import wgpu
 from numpy.typing import NDArray
@@ -8,12 +10,14 @@ from cellwright.base import device
 from cellwright.base.box import Lattice
 from cellwright.cells.base import Cells
 from cellwright.cells.content import Content
-from cellwright.render.frame import frame_for, linear_colors
-from cellwright.render.lattices import lattice_for, padded_bytes
+from cellwright.render import views
+from cellwright.render.frame import frame_for, linear_colors, packed
+from cellwright.render.lattices import lattice_for, padded_bytes, sampled
 from cellwright.render.look import MOST_PIXELS_A_SIDE
-from cellwright.render.passes import GpuObjects
+from cellwright.render.passes import GpuObjects, Passes
 from cellwright.render.shot import Shot
-from cellwright.render.views import VIEWS
+from cellwright.render.studio import Studio, glow_shares, studio_for
+from cellwright.render.tracing import Tracing
 
 PICTURE_FORMAT = "rgba8unorm"
 
@@ -24,19 +28,23 @@ class Renderer:
 
     def draw(self, content: Content, shot: Shot, target: wgpu.GPUTextureView, format: str) -> None:
         """Fill a texture of the shot's size."""
-        device.refuse_after_fork()
-        lattice = lattice_for(content, shot)
-        most = 1 if shot.view == "flat" else MOST_PIXELS_A_SIDE // max(shot.size)
-        oversampling = max(1, min(shot.oversampling, most))
-        frame = frame_for(content, shot, lattice, oversampling, not format.endswith("-srgb"))
-        colors = np.pad(linear_colors(content, shot), ((0, 0), (0, 1)))
-        self._fill("frame", frame.packed(), "UNIFORM")
-        self._fill("palette", colors)
-        self._take_samples(content.cells, lattice)
-        self._objects.run(VIEWS[shot.view], frame, target, format)
+        if shot.paths:
+            tracing = self.start_tracing(content, shot, format)
+            tracing.advance()
+            tracing.show(target, format)
+            return
+        passes, studio = self._prepare(content, shot, format)
+        is_staged = studio is not None and (studio.pool_radius or studio.hollow_radius)
+        passes.run(views.STAGED if is_staged else views.VIEWS[shot.view], target, format)
+
+    def start_tracing(self, content: Content, shot: Shot, format: str) -> Tracing:
+        """For a caller that shows a path-traced picture while it improves."""
+        passes, studio = self._prepare(content, replace(shot, oversampling=1), format)
+        assert studio is not None
+        return Tracing(passes, studio)
 
     def picture(self, content: Content, shot: Shot) -> NDArray[np.uint8]:
-        """Red, green and blue, as `[y, x, 3]`."""
+        """As `pictures.picture`."""
         device.refuse_after_fork()
         width, height = shot.size
         usage = "RENDER_ATTACHMENT|COPY_SRC"
@@ -45,16 +53,38 @@ class Renderer:
         data = self._objects.device.queue.read_texture(
             {"texture": target.texture}, {"bytes_per_row": 4 * width}, (width, height, 1)
         )
-        return np.frombuffer(data, np.uint8).reshape(height, width, 4)[..., :3].copy()
+        pixels = np.frombuffer(data, np.uint8).reshape(height, width, 4)
+        return pixels[..., : 3 + shot.transparent].copy()
 
-    def _take_samples(self, cells: Cells, lattice: Lattice) -> None:
-        buffer = self._objects.buffer("samples", size := padded_bytes(lattice))
-        if size and not cells.sample_on_device(lattice, buffer):
-            states = cells.sample(lattice)
-            if padding := -states.shape[-1] % 4:
-                states = np.pad(states, [(0, 0)] * (states.ndim - 1) + [(0, padding)])
-            self._fill("samples", states)
+    def _prepare(self, content: Content, shot: Shot, format: str) -> tuple[Passes, Studio | None]:
+        """Fill the buffers that the shot's passes read. Only voxels have a studio."""
+        device.refuse_after_fork()
+        objects, lattice = self._objects, lattice_for(content, shot)
+        most = 1 if shot.view == "flat" else MOST_PIXELS_A_SIDE // max(shot.size)
+        oversampling = max(1, min(shot.oversampling, most))
+        frame = frame_for(content, shot, lattice, oversampling, not format.endswith("-srgb"))
+        objects.fill("frame", packed(frame), "UNIFORM")
+        objects.fill(
+            "palette", np.column_stack([linear_colors(content, shot), glow_shares(content)])
+        )
+        self._take_samples("samples", content.cells, lattice)
+        if shot.tween:
+            self._take_samples("earlier", shot.tween.earlier, lattice)
+            objects.fill("fraction", packed([float(shot.tween.fraction)]), "UNIFORM")
+        studio = studio_for(content, shot, lattice, frame) if shot.view == "voxels" else None
+        if studio:
+            objects.fill("studio", packed(studio), "UNIFORM")
+        hollowed = studio is not None and studio.hollow_radius > 0
+        variant = views.Variant(shot.tween is not None, shot.transparent, hollowed)
+        return Passes(objects, frame, variant), studio
 
-    def _fill(self, name: str, data: NDArray[np.generic], usage: str = "STORAGE") -> None:
-        buffer = self._objects.buffer(name, data.nbytes, usage)
-        self._objects.device.queue.write_buffer(buffer, 0, data)
+    def _take_samples(self, name: str, cells: Cells, lattice: Lattice) -> None:
+        buffer = self._objects.buffer(name, size := padded_bytes(lattice))
+        if not size or (
+            cells.box.contains(lattice.box) and cells.sample_on_device(lattice, buffer)
+        ):
+            return
+        states = sampled(cells, lattice)
+        if padding := -states.shape[-1] % 4:
+            states = np.pad(states, [(0, 0)] * (states.ndim - 1) + [(0, padding)])
+        self._objects.fill(name, states)

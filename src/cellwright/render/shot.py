@@ -102,6 +102,9 @@ class Shot:
     transparent: bool = False  # whether the picture has an alpha channel, in place of a background
     noise_seed: int = 0  # a movie's frame number
     tween: Tween | None = None
+    floor_level: Fraction | None = None  # the floor is under the cells, and no higher than this y
+    glow: float = 0.0  # how brightly live cells shine, in a path-traced picture
+    aperture: float = 0.0  # the lens's width, as a share of the distance that is in focus
 
     @property
     def scale(self) -> float:

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from cellwright.base.box import Box
 from cellwright.cells.content import Content
-from cellwright.render.frame import frame_for, linear_colors
+from cellwright.render.frame import Frame, frame_for, linear_colors
 from cellwright.render.geometry import HEXAGONS, SQUARES, TRIANGLES
-from cellwright.render.lattices import lattice_for
+from cellwright.render.lattices import lattice_for, sampled
 from cellwright.render.shot import Shot
 
 Floats = NDArray[np.floating]
@@ -27,16 +27,17 @@ WIDEST_TRIANGLE_PIXEL = 1.0
 class Covered(NamedTuple):
     """What lies under each pixel. The arrays broadcast to `[y, x]`."""
 
-    mean: Floats  # red, green and blue, and the share of the pixel that cells fill
+    mean: Floats  # for each layer: red, green and blue, and the share of the pixel that cells fill
     line: Floats | NDArray[np.bool_]  # the share that is grid line
     x: Floats  # a place in the cell at the pixel's middle
     y: Floats
+    margin: Floats  # from the pixel's middle to that cell's nearest edge, in pixels
 
 
 def picture(content: Content, shot: Shot) -> NDArray[np.uint8]:
-    """Red, green and blue, as `[y, x, 3]`."""
+    """As `pictures.picture`."""
     whole = Box.at_origin(shot.size[::-1])
-    pixels = np.empty((*whole.shape, 3), np.uint8)
+    pixels = np.empty((*whole.shape, 3 + shot.transparent), np.uint8)
     light = np.linspace(0, 1, ENCODING_STEPS + 1)
     curved = np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
     encoding = (255 * curved).round().astype(np.uint8)
@@ -46,20 +47,26 @@ def picture(content: Content, shot: Shot) -> NDArray[np.uint8]:
         (top, left), (height, width) = tile.start, tile.shape
         centre = shot.flat_place((left + width / 2 - back, top + height / 2 - back))
         camera = replace(shot.camera, centre=centre, span=min(tile.shape) / shot.scale)
-        color = _light(content, replace(shot, size=(width, height), camera=camera))
-        pixels[tile.within(whole)] = encoding[
-            (color.clip(0, 1) * ENCODING_STEPS + 0.5).astype(np.uint16)
-        ]
+        color, filled = _light(content, replace(shot, size=(width, height), camera=camera))
+        part = pixels[tile.within(whole)]
+        part[..., :3] = encoding[(color.clip(0, 1) * ENCODING_STEPS + 0.5).astype(np.uint16)]
+        if shot.transparent:
+            part[..., 3:] = (255 * filled.clip(0, 1)).round()
     return pixels
 
 
-def _light(content: Content, shot: Shot) -> Floats:
+def _light(content: Content, shot: Shot) -> tuple[Floats, Floats]:
+    """Each pixel's colour, and the share of it that cells fill."""
     lattice = lattice_for(content, shot)
     frame, colors = frame_for(content, shot, lattice), linear_colors(content, shot)
-    states = content.cells.sample(lattice) if all(lattice.shape) else np.zeros((1, 1), np.uint8)
+    if not all(lattice.shape):
+        lattice = replace(lattice, start=content.cells.box.stop, shape=(1, 1))  # one dead cell
     table = np.pad(colors[:256], ((0, 0), (0, 1)), constant_values=1)
     table[0] = 0
-    samples = table.take(states, axis=0)
+    samples = table.take(sampled(content.cells, lattice), axis=0)
+    if shot.tween:
+        earlier = table.take(sampled(shot.tween.earlier, lattice), axis=0)
+        samples = _layers(earlier, samples, float(shot.tween.fraction))
     geometry = shot.geometry
     row_height, column_width = float(geometry.row_height), float(geometry.column_width)
     slant, sides = float(geometry.slant), (frame.pixel / column_width, frame.pixel / row_height)
@@ -67,31 +74,57 @@ def _light(content: Content, shot: Shot) -> Floats:
     down = (np.arange(shot.size[1])[:, None] + 0.5) * frame.pixel / row_height
     x, y = frame.corner[0] + (across + slant * down if slant else across), frame.corner[1] + down
     if geometry is HEXAGONS and frame.pixel < WIDEST_HEXAGON_PIXEL:
-        mean, line, x, y = _under_hexagons(samples, x, y, frame.pixel)
+        mean, line, x, y, margin = _under_hexagons(samples, x, y, frame.pixel)
     elif geometry is TRIANGLES and frame.whole_cells and frame.pixel < WIDEST_TRIANGLE_PIXEL:
-        mean, line, x, y = _under_triangles(samples, x, y, *sides, frame.parity)
+        mean, line, x, y, margin = _under_triangles(samples, x, y, *sides, frame.parity)
     else:
-        mean, line, x, y = _under_rectangles(samples, x, y, *sides)
-    color = mean[..., :3]
+        mean, line, x, y, margin = _under_rectangles(samples, x, y, *sides)
+    if shot.tween:
+        staying, growing, shrinking = np.split(mean, 3, axis=-1)
+        share, margin = float(shot.tween.fraction), margin[..., None]
+        mean = staying + growing * _kept(share, margin, frame)
+        mean += shrinking * _kept(1 - share, margin, frame)
+    color, filled = mean[..., :3], mean[..., 3:]
     if frame.by_distance:
         right, below = x - frame.subject_centre[0], y - frame.subject_centre[1]
         right = column_width * (right - slant * below)
         share = np.hypot(right, row_height * below) / frame.subject_radius
         color = color * colors[256 + (255 * share.clip(0, 1)).astype(int)]
-    color = color + (1 - mean[..., 3:]) * frame.background
+    if shot.transparent:
+        color = color / np.maximum(filled, 1e-4)
+    else:
+        color = color + (1 - filled) * frame.background
     if frame.line_strength or frame.outside_shade:
         (left, top), (right, bottom) = frame.grid_low, frame.grid_high
         inside = (left < x) & (x < right) & ((top < y) & (y < bottom))
         shade = np.where(inside, line * frame.line_strength, frame.outside_shade)[..., None]
         color = color * (1 - 0.45 * shade) + 0.016 * shade
-    return color.astype(np.float32, copy=False)
+    return color.astype(np.float32, copy=False), filled
+
+
+def _layers(earlier: Floats, later: Floats, fraction: float) -> Floats:
+    """The cells of a tween that stay, that grow and that shrink."""
+    was, will_be = earlier[..., 3:], later[..., 3:]
+    staying = was * will_be * (earlier + fraction * (later - earlier))
+    return np.dstack([staying, (1 - was) * later, (1 - will_be) * earlier])
+
+
+def _kept(share: float, margin: Floats, frame: Frame) -> Floats:
+    """How much of its part of each pixel a cell keeps, when it has grown by this share."""
+    size = math.sin(math.pi / 2 * share)
+    inradius = (math.sqrt(3) / 6 if frame.tiling == TRIANGLES.number else 0.5) / frame.pixel
+    gap = (1 - size) * inradius
+    shaped = 1 - (np.minimum(margin + 0.5, gap) - np.maximum(margin - 0.5, -gap)).clip(0)
+    shaped *= min(1, 2 * size * inradius)
+    return np.asarray(size**2 + (shaped - size**2) * np.clip(inradius - 1, 0, 1))
 
 
 def _under_rectangles(
     samples: Floats, x: Floats, y: Floats, width: float, height: float
 ) -> Covered:
     mean = _mean(_mean(samples, y[:, 0], height, 0), x, width, 1)
-    return Covered(mean, (x % 1 < width) | (y % 1 < height), x, y)
+    margin = np.minimum((0.5 - np.abs(x % 1 - 0.5)) / width, (0.5 - np.abs(y % 1 - 0.5)) / height)
+    return Covered(mean, (x % 1 < width) | (y % 1 < height), x, y, margin)
 
 
 def _mean(values: Floats, middles: Floats, side: float, axis: int) -> Floats:
@@ -124,12 +157,13 @@ def _under_hexagons(samples: Floats, x: Floats, y: Floats, pixel: float) -> Cove
     ys = [top, top + (rest_x <= rest_y), top + 1]
     height, width, _ = samples.shape
     padded = np.pad(samples, ((1, 1), (1, 1), (0, 0)))
-    mean = np.zeros((*x.shape, 4), np.float32)
+    mean = np.zeros((*x.shape, samples.shape[2]), np.float32)
     for share, row, column in zip(shares, ys, xs, strict=True):
         at = row.clip(-1, height).astype(np.intp) + 1, column.clip(-1, width).astype(np.intp) + 1
         mean += share[..., None] * padded[at]
-    nearest, line = margins.argmax(axis=0), (1.25 - margins.max(axis=0)).clip(0, 1)
-    return Covered(mean, line, nearest.choose(xs) + 0.5, nearest.choose(ys) + 0.5)
+    nearest, margin = margins.argmax(axis=0), margins.max(axis=0)
+    line = (1.25 - margin).clip(0, 1)
+    return Covered(mean, line, nearest.choose(xs) + 0.5, nearest.choose(ys) + 0.5, margin)
 
 
 def _under_triangles(
@@ -142,7 +176,7 @@ def _under_triangles(
     (first, start), top = np.divmod(x - width / 2, 1), y - height / 2
     padded = np.pad(samples, ((1, 1), (1, 1), (0, 0)))
     columns = [(first + n).clip(-1, samples.shape[1]).astype(np.intp) + 1 for n in range(4)]
-    mean = np.zeros((len(y), len(x), 4), np.float32)
+    mean = np.zeros((len(y), len(x), samples.shape[2]), np.float32)
     for offset in range(math.ceil(height) + 1):
         row = np.floor(top) + offset
         upper, lower = (top - row).clip(0, 1), (top + height - row).clip(0, 1)
@@ -155,7 +189,7 @@ def _under_triangles(
     (column, rest), (row, depth) = np.divmod(x, 1), np.divmod(y, 1)
     beyond = rest - right_edge(row, column, depth)
     margin = np.minimum(np.minimum(depth, 1 - depth), np.abs(beyond) / 2) / height
-    return Covered(mean, (1 - margin).clip(0, 1), column + (beyond >= 0) + 0.5, row + 0.5)
+    return Covered(mean, (1 - margin).clip(0, 1), column + (beyond >= 0) + 0.5, row + 0.5, margin)
 
 
 def _area_before(edge: Floats, height: Floats) -> Floats:

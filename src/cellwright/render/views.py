@@ -5,6 +5,7 @@
 
 import functools
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import resources
 from typing import Literal
@@ -47,7 +48,7 @@ class Storage:
     item_bytes: int
 
 
-Supplied = Literal["frame", "samples", "palette", "sampler"]
+Supplied = str  # "sampler", or the name of a buffer that the renderer fills
 # Resources by their number in the shader. A pass must be given exactly those that it uses.
 Bindings = dict[int, Supplied | Texture | Storage]
 
@@ -87,8 +88,22 @@ class Compute:
 
 Pass = Render | Compute
 
+
+@dataclass(frozen=True)
+class Variant:
+    """What a shader is compiled for, so that a picture does not pay for options that it lacks."""
+
+    tweened: bool = False
+    transparent: bool = False
+    hollowed: bool = False  # the camera is among the voxels
+
+
+PLAIN = Variant()
+
 FRAME: Bindings = {0: "frame"}
 SHARED: Bindings = {0: "frame", 1: "samples", 2: "palette"}
+TWEEN: Bindings = {8: "earlier", 9: "fraction"}  # for every pass that takes the samples
+STUDIO: Bindings = {10: "studio"}
 SCENE = Texture("scene", Extent("size"))  # in linear light, oversampled
 FINE_RAYS, COARSE_RAYS = (
     Texture(name, Extent("size", 2, shortest_side=RAY_PIXELS))
@@ -99,7 +114,7 @@ BLOCKS = Storage("blocks", Extent("shape", 16), 8)
 DENSITY = Texture("density", BRICKS.extent, "rgba8unorm", "STORAGE_BINDING")
 
 
-def _screen(target: Texture | None, program: DrawShader, bindings: Bindings) -> Render:
+def screen(target: Texture | None, program: DrawShader, bindings: Bindings) -> Render:
     return Render(target, (Draw(program, FRAME | bindings),))
 
 
@@ -109,41 +124,50 @@ def _cubes(shader: str, fragment: str, vertex: str) -> Draw:
 
 def _rays(source: Texture, target: Texture) -> Render:
     program = DrawShader("rays", target.name, "textured_screen")
-    return _screen(target, program, {3: source, 4: "sampler"})
+    return screen(target, program, {3: source, 4: "sampler"})
 
 
 GROUND = Draw(DrawShader("cubes", "ground"), SHARED)
-FINISH = _screen(None, DrawShader("finish", "finish"), {3: SCENE})
+FINISH = screen(None, DrawShader("finish", "finish"), {3: SCENE})
+PACKING = (
+    Compute("bricks", "pack_bricks", FRAME | {1: "samples", 3: BRICKS, 5: DENSITY}, BLOCKS.extent),
+    Compute("bricks", "pack_blocks", FRAME | {3: BRICKS, 4: BLOCKS}, Extent("shape", 64)),
+)
+MARCHING = SHARED | {3: BRICKS, 4: BLOCKS}
+LIT = MARCHING | {5: DENSITY, 6: "sampler"}
 VIEWS: dict[str, tuple[Pass, ...]] = {
-    "flat": (_screen(None, DrawShader("flat", "flat_cells"), SHARED),),
+    "flat": (screen(None, DrawShader("flat", "flat_cells"), SHARED),),
     "cubes": (Render(SCENE, (GROUND, _cubes("cubes", "lit_cube", "standing_cube"))), FINISH),
     "sphere": (
         Render(SCENE, (_cubes("sphere", "backlit_cube", "orbiting_cube"),)),
         _rays(SCENE, FINE_RAYS),
         _rays(FINE_RAYS, COARSE_RAYS),
-        _screen(
+        screen(
             None, DrawShader("finish", "finish_with_rays"), {3: SCENE, 4: "sampler", 5: COARSE_RAYS}
         ),
     ),
-    "voxels": (
-        Compute(
-            "bricks", "pack_bricks", FRAME | {1: "samples", 3: BRICKS, 5: DENSITY}, BLOCKS.extent
-        ),
-        Compute("bricks", "pack_blocks", FRAME | {3: BRICKS, 4: BLOCKS}, Extent("shape", 64)),
-        _screen(
-            SCENE,
-            DrawShader("voxels", "voxels"),
-            SHARED | {3: BRICKS, 4: BLOCKS, 5: DENSITY, 6: "sampler"},
-        ),
-        FINISH,
-    ),
+    "voxels": (*PACKING, screen(SCENE, DrawShader("voxels", "voxels"), LIT), FINISH),
+}
+# The voxels on a floor, or round a camera that is among them.
+STAGED = (*PACKING, screen(SCENE, DrawShader("staged", "staged_voxels"), LIT | STUDIO), FINISH)
+
+# The files that a shader builds on, besides frame.wgsl.
+INCLUDES = {
+    "voxels": ("marching",),
+    "staged": ("marching", "voxels", "studio"),
+    "focus": ("marching", "studio"),
+    "paths": ("marching", "studio", "sampling", "totals"),
+    "develop": ("studio",),
 }
 
 
 @functools.cache
-def shader_source(name: str) -> str:
+def shader_source(name: str, variant: Variant = PLAIN) -> str:
     folder = resources.files(__package__) / "shaders"
-    return "\n".join((folder / f"{part}.wgsl").read_text("utf-8") for part in ("frame", name))
+    parts = "frame", "tweened" if variant.tweened else "settled", *INCLUDES.get(name, ()), name
+    texts = [(folder / f"{part}.wgsl").read_text("utf-8") for part in parts]
+    constants = {"TRANSPARENT": variant.transparent, "HOLLOWED": variant.hollowed}
+    return "\n".join([_declarations(constants), *texts])
 
 
 def prelude(shader: str, frame: Frame) -> str:
@@ -152,4 +176,8 @@ def prelude(shader: str, frame: Frame) -> str:
         return ""
     # Most worlds have one colour of cell, and looking colours up is most of a software frame.
     constants = {"PLAIN": frame.states == 2 and not frame.by_distance, "TILING": frame.tiling}
+    return _declarations(constants)
+
+
+def _declarations(constants: Mapping[str, object]) -> str:
     return "".join(f"const {name} = {str(it).lower()};\n" for name, it in constants.items())

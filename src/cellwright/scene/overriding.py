@@ -76,6 +76,8 @@ def _superseded(scene: Options, flags: Options) -> set[str]:
             "orbit",
             "look_at",
             "samples",
+            "glow",
+            "aperture",
             "floor",
             "trails",
         }

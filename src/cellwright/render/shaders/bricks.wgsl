@@ -15,18 +15,29 @@ fn index_in(place: vec3u, shape: vec3u) -> u32 {
     return (place.z * shape.y + place.y) * shape.x + place.x;
 }
 
+// A bit for each of a word's four samples.
+fn occupancy(word: u32) -> u32 {
+    let states = vec4u(word) & (vec4u(255u) << vec4u(0u, 8u, 16u, 24u));
+    return dot(min(states, vec4u(1u)), vec4u(1u, 2u, 4u, 8u));
+}
+
 @compute @workgroup_size(4, 4, 4)
 fn pack_bricks(@builtin(global_invocation_id) brick: vec3u) {
     var bits = vec2u(0u);
+    var counts = vec2u(0u);  // in each generation of a tween
     for (var row = 0u; row < 16u; row++) {
         let yz = vec2i(4u * brick.yz + vec2u(row & 3u, row >> 2u));
-        let word = sample_word(i32(brick.x), yz.x, yz.y);
-        let states = vec4u(word) & (vec4u(255u) << vec4u(0u, 8u, 16u, 24u));
-        let four = dot(min(states, vec4u(1u)), vec4u(1u, 2u, 4u, 8u)) << (4u * (row & 7u));
+        let words = sample_words(i32(brick.x), yz.x, yz.y);
+        let four = occupancy(words.x | words.y) << (4u * (row & 7u));
+        if TWEENED {
+            counts += countOneBits(vec2u(occupancy(words.x), occupancy(words.y)));
+        }
         bits |= select(vec2u(four, 0u), vec2u(0u, four), row >= 8u);
     }
     bricks[index_in(brick, 4u * block_shape())] = bits;
-    textureStore(density, brick, vec4f(f32(countOneBits(bits.x) + countOneBits(bits.y)) / 64.0));
+    let settled = f32(countOneBits(bits.x) + countOneBits(bits.y));
+    let count = select(settled, mix(f32(counts.x), f32(counts.y), progress()), TWEENED);
+    textureStore(density, brick, vec4f(count / 64.0));
 }
 
 @compute @workgroup_size(4, 4, 4)

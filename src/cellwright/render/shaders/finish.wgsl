@@ -6,14 +6,24 @@
 
 const SHADOW_DEPTH = 14.0;
 
-fn resolved(position: vec2f) -> vec4f {
+struct Resolved {
+    mean: vec4f,
+    drawn: f32,  // the share of the texels that anything was drawn on
+}
+
+// A transparent scene is cleared to a negative colour, since the sphere has another use for alpha.
+fn resolved(position: vec2f) -> Resolved {
     let count = i32(frame.oversampling);
     var total = vec4f(0.0);
+    var drawn = 0.0;
     for (var index = 0; index < count * count; index++) {
         let texel = vec2i(position) * count + vec2i(index % count, index / count);
-        total += textureLoad(scene, texel, 0);
+        let color = textureLoad(scene, texel, 0);
+        let is_drawn = !TRANSPARENT || color.r >= 0.0;
+        total += select(vec4f(0.0), color, is_drawn);
+        drawn += f32(is_drawn);
     }
-    return total / f32(count * count);
+    return Resolved(total / f32(count * count), drawn / f32(count * count));
 }
 
 // Light beyond what a channel can show spills into the others, as on film.
@@ -23,7 +33,11 @@ fn exposed(color: vec3f) -> vec4f {
 
 @fragment
 fn finish(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    return exposed(resolved(position.xy).rgb);
+    let seen = resolved(position.xy).mean;
+    if TRANSPARENT {
+        return with_alpha(exposed(straight(seen)), seen.a);
+    }
+    return exposed(seen.rgb);
 }
 
 @fragment
@@ -33,9 +47,14 @@ fn finish_with_rays(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let radius = distance_from_lamp(texel);
     let beam = exp(-SHADOW_DEPTH * blocked) * 1.25 / pow(1.0 + 2.0 * radius * radius, 1.55);
     let core = 6.0 * exp(-pow(radius / 0.13, 2.0)) + 0.5 * exp(-radius / 0.22);
-    let seen = resolved(position.xy);
+    let cubes = resolved(position.xy);
+    let seen = cubes.mean;
     let strength = beam * (1.0 - 0.96 * seen.a) + core * (1.0 - 0.99 * seen.a);
     // The fainter the light, the deeper its hue, as in a flame.
     let depth = 0.75 + 1.0 / (0.28 + 1.8 * strength);
-    return exposed(seen.rgb + strength * pow(lamp_color(), vec3f(depth)));
+    let color = exposed(seen.rgb + strength * pow(lamp_color(), vec3f(depth)));
+    if TRANSPARENT {
+        return laid_on_nothing(color.rgb, cubes.drawn);
+    }
+    return color;
 }

@@ -18,6 +18,13 @@ struct Covered {
     filled: f32,  // the sum of those shares
     line: f32,  // the share that is grid line
     owner: vec2f,  // a place in the cell at the pixel's middle
+    margin: f32,  // from the pixel's middle to that cell's nearest edge, in pixels
+}
+
+// Four cells in a row, in each generation of a tween.
+struct Four {
+    earlier: vec4u,
+    later: vec4u,
 }
 
 // A pixel is at most three samples high, so it touches at most four. These are its shares of the
@@ -29,15 +36,45 @@ fn coverage(middle: f32, side: f32, skipped: f32) -> vec4f {
     return max(covered, vec4f(0.0)) / side;
 }
 
-fn four_states(x: i32, y: i32) -> vec4u {
-    let shift = 8u * u32(x & 3);
-    let next = (sample_word((x >> 2u) + 1, y, 0) << (24u - shift)) << 8u;
-    let bytes = (sample_word(x >> 2u, y, 0) >> shift) | next;
-    return (vec4u(bytes) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
+fn bytes_of(word: u32) -> vec4u {
+    return (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
 }
 
-fn with_cells(before: Covered, states: vec4u, shares: vec4f) -> Covered {
+fn four_states(x: i32, y: i32) -> Four {
+    let shift = vec2u(8u * u32(x & 3));
+    let next = (sample_words((x >> 2u) + 1, y, 0) << (24u - shift)) << vec2u(8u);
+    let words = (sample_words(x >> 2u, y, 0) >> shift) | next;
+    return Four(bytes_of(words.x), bytes_of(words.y));
+}
+
+// How much of its share of a pixel a cell keeps as it shrinks. One that is too small to show a
+// shape fades.
+fn kept_share(size: f32, margin: f32) -> f32 {
+    let inradius = select(0.5, ROW_HEIGHT / 3.0, TILING == TRIANGLES) / frame.pixel;
+    let gap = (1.0 - size) * inradius;
+    let shaped = 1.0 - max(0.0, min(margin + 0.5, gap) - max(margin - 0.5, -gap));
+    return mix(size * size, shaped * saturate(2.0 * size * inradius), saturate(inradius - 1.0));
+}
+
+fn with_changing_cell(before: Covered, states: States, share: f32) -> Covered {
     var found = before;
+    if !is_empty(states) {
+        let weight = share * kept_share(size_of(states), found.margin);
+        found.filled += weight;
+        found.color += weight * palette_entry(states).rgb;
+    }
+    return found;
+}
+
+fn with_cells(before: Covered, four: Four, shares: vec4f) -> Covered {
+    var found = before;
+    let states = four.later;
+    if TWEENED {
+        found = with_changing_cell(found, States(four.earlier.x, states.x), shares.x);
+        found = with_changing_cell(found, States(four.earlier.y, states.y), shares.y);
+        found = with_changing_cell(found, States(four.earlier.z, states.z), shares.z);
+        return with_changing_cell(found, States(four.earlier.w, states.w), shares.w);
+    }
     let weights = select(shares, vec4f(0.0), states == vec4u(0u));
     found.filled += dot(weights, vec4f(1.0));
     if PLAIN {
@@ -53,7 +90,9 @@ fn under_rectangle(middle: vec2f, sides: vec2f) -> Covered {
     let first = vec2i(floor(middle - sides / 2.0));
     let columns = coverage(middle.x, sides.x, 0.0);
     var rows = coverage(middle.y, sides.y, 0.0);
-    var found = Covered(vec3f(0.0), 0.0, f32(any(fract(middle) < sides)), middle);
+    let margins = (0.5 - abs(fract(middle) - 0.5)) / sides;
+    let line = f32(any(fract(middle) < sides));
+    var found = Covered(vec3f(0.0), 0.0, line, middle, min(margins.x, margins.y));
     for (var y = first.y; rows.x > 0.0; y++) {
         found = with_cells(found, four_states(first.x, y), columns * rows.x);
         if TILING == TRIANGLES {  // their columns are narrow, so a pixel may touch seven
@@ -74,15 +113,13 @@ fn under_hexagons(middle: vec2f) -> Covered {
     let nearness = vec3f(1.0 - max(rest.x, rest.y), abs(rest.x - rest.y), min(rest.x, rest.y));
     let margins = (nearness - max(nearness.yzx, nearness.zxy)) / (2.0 * frame.pixel);
     let shares = saturate(0.5 + margins);
-    let states = vec4u(
-        state_at(vec3i(vec2i(first), 0)),
-        state_at(vec3i(vec2i(first + aside), 0)),
-        state_at(vec3i(vec2i(first) + 1, 0)),
-        0u,
-    );
+    let above = states_at(vec3i(vec2i(first), 0));
+    let beside = states_at(vec3i(vec2i(first + aside), 0));
+    let below = states_at(vec3i(vec2i(first) + 1, 0));
+    let states = Four(vec4u(above.x, beside.x, below.x, 0u), vec4u(above.y, beside.y, below.y, 0u));
     let margin = max(margins.x, max(margins.y, margins.z));
     let nearest = select(select(vec2f(1.0), aside, margins.y >= 0.0), vec2f(0.0), margins.x >= 0.0);
-    let bare = Covered(vec3f(0.0), 0.0, saturate(1.25 - margin), first + nearest + 0.5);
+    let bare = Covered(vec3f(0.0), 0.0, saturate(1.25 - margin), first + nearest + 0.5, margin);
     return with_cells(bare, states, vec4f(shares, 0.0) / dot(shares, vec3f(1.0)));
 }
 
@@ -114,7 +151,7 @@ fn under_triangles(middle: vec2f, sides: vec2f) -> Covered {
     // No other edge is nearer than this one and the row's top and bottom.
     let margin = min(min(rest.y, 1.0 - rest.y), abs(beyond) / 2.0) / sides.y;
     let owner = floor(place) + vec2f(f32(beyond >= 0.0), 0.0) + 0.5;
-    var found = Covered(vec3f(0.0), 0.0, saturate(1.0 - margin), owner);
+    var found = Covered(vec3f(0.0), 0.0, saturate(1.0 - margin), owner, margin);
 
     let low = place - sides / 2.0;
     let first = vec2i(floor(low));
@@ -157,10 +194,15 @@ fn flat_cells(@builtin(position) position: vec4f) -> @location(0) vec4f {
         let upright = vec2f(column_width * (away.x - slant * away.y), row_height * away.y);
         color *= distance_tint(frame.subject_centre + vec3f(upright, 0.0));
     }
-    color += (1.0 - seen.filled) * frame.background;
+    if TRANSPARENT {
+        color = straight(vec4f(color, seen.filled));
+    } else {
+        color += (1.0 - seen.filled) * frame.background;
+    }
 
     let inside = all(seen.owner > frame.grid_low) && all(seen.owner < frame.grid_high);
     let shade = select(frame.outside_shade, seen.line * frame.line_strength, inside);
     // Dark colours are lifted and light ones dimmed, by about as much to the eye.
-    return encoded(color * (1.0 - 0.45 * shade) + 0.016 * shade);
+    let shown = encoded(color * (1.0 - 0.45 * shade) + 0.016 * shade);
+    return select(shown, with_alpha(shown, seen.filled), TRANSPARENT);
 }

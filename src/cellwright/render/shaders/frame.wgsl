@@ -34,7 +34,7 @@ struct Frame {
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage, read> samples: array<u32>;
-// Linear light: 256 colours by state, and 256 factors by distance.
+// Linear light: 256 colours by state, each with its share of any glow, and 256 factors by distance.
 @group(0) @binding(2) var<storage, read> palette: array<vec4f, 512>;
 
 const PI = 3.14159265;
@@ -43,16 +43,47 @@ fn lattice_shape() -> vec3i {
     return vec3i(frame.shape);
 }
 
+// A cell's state in the earlier generation of a tween, and in the later. Most pictures show just
+// one generation, and then the two are the same.
+alias States = vec2u;
+
 // The four samples from x = 4 × `word` on, a byte each.
-fn sample_word(word: i32, y: i32, z: i32) -> u32 {
+fn sample_words(word: i32, y: i32, z: i32) -> States {
     let shape = lattice_shape();
     let pitch = (shape.x + 3) >> 2u;
     let inside = all(vec3u(vec3i(word, y, z)) < vec3u(vec3i(pitch, shape.yz)));
-    return select(0u, samples[select(0, (z * shape.y + y) * pitch + word, inside)], inside);
+    return select(States(), words_at(select(0, (z * shape.y + y) * pitch + word, inside)), inside);
 }
 
-fn state_at(cell: vec3i) -> u32 {
-    return (sample_word(cell.x >> 2u, cell.y, cell.z) >> (8u * u32(cell.x & 3))) & 255u;
+fn states_at(cell: vec3i) -> States {
+    let words = sample_words(cell.x >> 2u, cell.y, cell.z);
+    return (words >> vec2u(8u * u32(cell.x & 3))) & vec2u(255u);
+}
+
+fn is_empty(states: States) -> bool {
+    return (states.x | states.y) == 0u;
+}
+
+// The side of a cell that is not empty. One that grows and one that shrinks keep the same area
+// between them, so that a tween does not pulse.
+fn size_of(states: States) -> f32 {
+    if !TWEENED || all(states != States()) {
+        return 1.0;
+    }
+    return sin(PI / 2.0 * select(progress(), 1.0 - progress(), states.y == 0u));
+}
+
+// A cell has its live colour all the while that it grows or shrinks.
+fn while_shown(states: States) -> States {
+    return select(states, states.yx, states == States());
+}
+
+fn palette_entry(states: States) -> vec4f {
+    if !TWEENED {
+        return palette[states.y];
+    }
+    let shown = while_shown(states);
+    return mix(palette[shown.x], palette[shown.y], progress());
 }
 
 fn distance_tint(place: vec3f) -> vec3f {
@@ -60,13 +91,29 @@ fn distance_tint(place: vec3f) -> vec3f {
     return palette[256u + u32(255.0 * saturate(share))].rgb;
 }
 
-fn color_of(state: u32, cell: vec3i) -> vec3f {
-    return palette[state].rgb * distance_tint(vec3f(cell) + 0.5);
+fn color_of(states: States, cell: vec3i) -> vec3f {
+    return palette_entry(states).rgb * distance_tint(vec3f(cell) + 0.5);
 }
 
 // 1 for a live cell, falling towards 0 as it dies.
-fn vigor(state: u32) -> f32 {
-    return 1.0 - frame.decays * f32(state - 1u) / (frame.states - 1.0);
+fn vigor(states: States) -> f32 {
+    let both = 1.0 - frame.decays * vec2f(while_shown(states) - 1u) / (frame.states - 1.0);
+    return select(both.y, mix(both.x, both.y, progress()), TWEENED);
+}
+
+// What shows where there is nothing. Like every colour in a scene, it is multiplied by its alpha.
+fn backdrop() -> vec4f {
+    return select(vec4f(frame.background, 1.0), vec4f(0.0), TRANSPARENT);
+}
+
+// A shadow with nothing to fall on. It will be laid over encoded colours, and not over light.
+fn bare_shadow(light: f32) -> vec4f {
+    return vec4f(0.0, 0.0, 0.0, 1.0 - pow(clamp(light, 1e-4, 1.0), 1.0 / 2.2));
+}
+
+// A scene's colour without its alpha, which picture files keep apart.
+fn straight(color: vec4f) -> vec3f {
+    return color.rgb / max(color.a, 1e-4);
 }
 
 fn brightest(color: vec3f) -> f32 {
@@ -89,6 +136,16 @@ fn encoded(color: vec3f) -> vec4f {
     let bright = 1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055;
     let curved = select(bright, 12.92 * light, light < vec3f(0.0031308));
     return vec4f(select(light, curved, frame.encodes > 0.0), 1.0);
+}
+
+fn with_alpha(color: vec4f, alpha: f32) -> vec4f {
+    return vec4f(color.rgb, alpha);
+}
+
+// An encoded colour as it looks on black. Loose light gets the least alpha that can carry it.
+fn laid_on_nothing(color: vec3f, covered: f32) -> vec4f {
+    let alpha = max(covered, brightest(color));
+    return vec4f(straight(vec4f(color, alpha)), alpha);
 }
 
 fn ray_through(position: vec2f) -> vec3f {
@@ -116,6 +173,17 @@ fn rounded_normal(point: vec3f, bevel: f32) -> vec3f {
 @vertex
 fn whole_screen(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
     return vec4f(4.0 * vec2f(vec2u(vertex & 1u, vertex >> 1u)) - 1.0, 0.0, 1.0);
+}
+
+struct ScreenPoint {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn textured_screen(@builtin(vertex_index) vertex: u32) -> ScreenPoint {
+    let uv = 2.0 * vec2f(vec2u(vertex & 1u, vertex >> 1u));
+    return ScreenPoint(vec4f(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0), uv);
 }
 
 // The sphere's light takes the hue of live cells, deepened if it is pale.

@@ -8,17 +8,6 @@
 const TAPS = 16;
 const REACH = 0.96;  // of the way to the light
 
-struct ScreenPoint {
-    @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
-}
-
-@vertex
-fn textured_screen(@builtin(vertex_index) vertex: u32) -> ScreenPoint {
-    let uv = 2.0 * vec2f(vec2u(vertex & 1u, vertex >> 1u));
-    return ScreenPoint(vec4f(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0), uv);
-}
-
 // Taps are spaced geometrically, so that the two passes together are evenly spaced too.
 fn smeared(uv: vec2f, shrink: f32) -> f32 {
     let centre = projected(vec3f(0.0));

@@ -29,15 +29,16 @@ fn orbiting_cube(
     @builtin(instance_index) instance: u32,
 ) -> CubePoint {
     let cell = vec2i(i32(instance) % lattice_shape().x, i32(instance) / lattice_shape().x);
-    let state = state_at(vec3i(cell, 0));
+    let states = states_at(vec3i(cell, 0));
     let corner = cube_corner(vertex);
+    let half_side = 0.46 * size_of(states);
     let middle = angles_of(vec2f(cell) + 0.5);
     let sides = vec2f(2.0 * PI * cos(middle.y), PI) / (frame.grid_high - frame.grid_low);
-    let thickness = min(sqrt(sides.x * sides.y), 0.2) * (0.25 + 0.75 * vigor(state));
-    let direction = outward(angles_of(vec2f(cell) + 0.5 + 0.46 * corner.xy));
-    let place = direction * (1.0 - 0.46 * thickness * corner.z);
-    let position = select(projected(place), vec4f(2.0, 2.0, 2.0, 1.0), state == 0u);
-    return CubePoint(position, place, corner, color_of(state, vec3i(cell, 0)), outward(middle));
+    let thickness = min(sqrt(sides.x * sides.y), 0.2) * (0.25 + 0.75 * vigor(states));
+    let direction = outward(angles_of(vec2f(cell) + 0.5 + half_side * corner.xy));
+    let place = direction * (1.0 - half_side * thickness * corner.z);
+    let position = select(projected(place), vec4f(2.0, 2.0, 2.0, 1.0), is_empty(states));
+    return CubePoint(position, place, corner, color_of(states, vec3i(cell, 0)), outward(middle));
 }
 
 @fragment

@@ -1,85 +1,15 @@
-// A 3D world, ray-marched through the bits that bricks.wgsl packs.
+// A 3D world, lit quickly: one ray to the sun, and the cells' density in place of all other light.
 
-@group(0) @binding(3) var<storage, read> bricks: array<vec2u>;
-@group(0) @binding(4) var<storage, read> blocks: array<vec2u>;
 @group(0) @binding(5) var density: texture_3d<f32>;
 @group(0) @binding(6) var smooth_sampler: sampler;
 
 const SUN = vec3f(1.0, 0.93, 0.82);
 const SKY = vec3f(0.62, 0.72, 1.15);
 const RIM = vec3f(0.35, 0.5, 1.2);
-const MOST_STRIDES = 4096;
-
-fn block_shape() -> vec3i {
-    return (lattice_shape() + 15) >> vec3u(4u);
-}
-
-fn index_in(place: vec3i, shape: vec3i) -> i32 {
-    return (place.z * shape.y + place.y) * shape.x + place.x;
-}
-
-// The side of the empty cube that holds a place among 4×4×4 bits: 2, 1, or 0 if it is occupied.
-fn empty_side(bits: vec2u, place: vec3i) -> i32 {
-    let at = vec3u(place & vec3i(3));
-    let half = select(bits.x, bits.y, at.z >= 2u);
-    if ((half >> ((at.x & 2u) + 4u * (at.y & 2u))) & 0x00330033u) == 0u {
-        return 2;
-    }
-    return i32((~half >> (at.x + 4u * at.y + 16u * (at.z & 1u))) & 1u);
-}
-
-fn in_lattice(cell: vec3i) -> bool {
-    return all(vec3u(cell) < vec3u(lattice_shape()));
-}
-
-struct Hit {
-    found: bool,
-    cell: vec3i,
-    reach: f32,
-    face: vec3f,  // 1 along the axis that the ray last crossed
-}
-
-fn nearest_axis(reaches: vec3f) -> vec3<bool> {
-    let x = reaches.x <= min(reaches.y, reaches.z);
-    let y = !x && reaches.y <= reaches.z;
-    return vec3(x, y, !x && !y);
-}
-
-// Stride from `start`, each time across the largest empty cube that holds the ray.
-fn march(origin: vec3f, ray: vec3f, start: Hit) -> Hit {
-    var hit = start;
-    let ahead = ray > vec3f(0.0);
-    for (var stride = 0; stride < MOST_STRIDES && in_lattice(hit.cell); stride++) {
-        let brick = hit.cell >> vec3u(2u);
-        let block = blocks[index_in(brick >> vec3u(2u), block_shape())];
-        var side = select(4 * empty_side(block, brick), 16, all(block == vec2u(0u)));
-        if side == 0 {
-            side = empty_side(bricks[index_in(brick, 4 * block_shape())], hit.cell);
-        }
-        if side == 0 {
-            hit.found = true;
-            break;
-        }
-        let low = hit.cell & vec3i(-side);
-        let reaches = (vec3f(select(low, low + side, ahead)) - origin) / ray;
-        let crossed = nearest_axis(reaches);
-        hit.reach = min(reaches.x, min(reaches.y, reaches.z));
-        hit.face = vec3f(crossed);
-        // Rounding must not take the ray back, or out of the cube by another face.
-        let least = select(low, hit.cell, ahead);
-        let most = select(hit.cell, low + side - 1, ahead);
-        let along = clamp(vec3i(floor(origin + hit.reach * ray)), least, most);
-        hit.cell = select(along, select(low - 1, low + side, ahead), crossed);
-    }
-    return hit;
-}
-
-fn never_parallel(ray: vec3f) -> vec3f {
-    return select(ray, vec3f(1e-7), abs(ray) < vec3f(1e-7));
-}
 
 fn occupied(cell: vec3i) -> f32 {
-    return f32(state_at(cell) != 0u);
+    let states = states_at(cell);
+    return f32(!is_empty(states)) * size_of(states) * size_of(states);
 }
 
 // How open a point of a face is, from the three cells that touch its nearest corner.
@@ -117,10 +47,11 @@ fn slope_at(place: vec3f) -> vec4f {
     return total;
 }
 
-fn shaded(hit: Hit, place: vec3f, ray: vec3f, footprint: f32, texel: vec2u) -> vec3f {
+fn shaded(hit: Hit, ray: vec3f, texel: vec2u) -> vec3f {
+    let place = hit.place;
+    let footprint = hit.reach * frame.lens * frame.oversampling;
     let flat_normal = -sign(ray) * hit.face;
-    let within = clamp(2.0 * (place - vec3f(hit.cell)) - 1.0, vec3f(-1.0), vec3f(1.0));
-    let on_cube = mix(within, flat_normal, hit.face);
+    let on_cube = point_on_cube(hit, ray);
     let air = hit.cell + vec3i(flat_normal);
     let slope = slope_at(place);
     let outward = normalize(slope.xyz + 0.12 * flat_normal);
@@ -138,7 +69,7 @@ fn shaded(hit: Hit, place: vec3f, ray: vec3f, footprint: f32, texel: vec2u) -> v
     let light = never_parallel(normalize(frame.light + aside));
     // Far off, a step of a staircase does not shade the next one either.
     let start = place + 0.002 * flat_normal + 1.5 * distant * outward;
-    let lifted = Hit(false, vec3i(floor(start)), 0.0, hit.face);
+    let lifted = Hit(false, vec3i(floor(start)), 0.0, hit.face, start);
     let facing = saturate(dot(normal, light));
     var sun = 0.0;
     if facing > 0.0 && !march(start, light, lifted).found {
@@ -153,11 +84,9 @@ fn shaded(hit: Hit, place: vec3f, ray: vec3f, footprint: f32, texel: vec2u) -> v
     // A cool light from behind and to the right draws the edge of the shaded side.
     let behind = normalize(frame.right + 0.3 * frame.forward + 0.15 * frame.down);
     let rim = open * pow(saturate(dot(normal, behind)), 1.5);
-    let color = color_of(state_at(hit.cell), hit.cell);
+    let color = color_of(states_at(hit.cell), hit.cell);
     let outer = exposure * (direct * SUN + 0.27 * sky * SKY + 0.018 * corner + 0.22 * rim * RIM);
-    // Coloured by distance, a world glows at its heart.
-    let depth = saturate(1.0 - 1.25 * distance(place, frame.subject_centre) / frame.subject_radius);
-    let heart = frame.by_distance * depth * depth * corner * (0.7 - 0.3 * normal.y);
+    let heart = heart_at(place) * corner * (0.7 - 0.3 * normal.y);
     let body = lit(color, outer + 0.8 * heart);
     let gloss = 0.3 * sun * pow(saturate(dot(normal, normalize(light - ray))), 36.0);
     let sheen = rim * RIM * 0.03 * brightest(color);
@@ -170,28 +99,20 @@ fn hazy(color: vec3f, place: vec3f) -> vec3f {
     return mix(color, frame.background, 0.62 * smoothstep(-0.45, 1.5, depth));
 }
 
+// A pixel's four texels are turned off its axes, so that no two meet an edge together.
+fn texel_ray(position: vec2f) -> vec3f {
+    let side = vec2f(vec2u(position) % 2u) - 0.5;
+    let turned = 0.5 * vec2f(-side.y, side.x) * (frame.oversampling - 1.0);
+    return never_parallel(ray_through(position + turned));
+}
+
 @fragment
 fn voxels(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    // A pixel's four texels are turned off its axes, so that no two meet an edge together.
-    let side = vec2f(vec2u(position.xy) % 2u) - 0.5;
-    let turned = 0.5 * vec2f(-side.y, side.x) * (frame.oversampling - 1.0);
-    let ray = never_parallel(ray_through(position.xy + turned));
-    let low = -frame.eye / ray;
-    let high = (frame.shape - frame.eye) / ray;
-    let entries = min(low, high);
-    let exits = max(low, high);
-    let entry = max(max(entries.x, entries.y), max(entries.z, 0.0));
-    var color = frame.background;
-    if entry < min(exits.x, min(exits.y, exits.z)) {
-        // Start at the lattice's face: from a far eye, 32 bits cannot tell cells apart.
-        let origin = frame.eye + entry * ray;
-        let cell = clamp(vec3i(floor(origin)), vec3i(0), lattice_shape() - 1);
-        let hit = march(origin, ray, Hit(false, cell, 0.0, vec3f(nearest_axis(-entries))));
-        if hit.found {
-            let footprint = (entry + hit.reach) * frame.lens * frame.oversampling;
-            let place = origin + hit.reach * ray;
-            color = hazy(shaded(hit, place, ray, footprint, vec2u(position.xy)), place);
-        }
+    let ray = texel_ray(position.xy);
+    let hit = first_hit(frame.eye, ray);
+    var color = backdrop();
+    if hit.found {
+        color = vec4f(hazy(shaded(hit, ray, vec2u(position.xy)), hit.place), 1.0);
     }
-    return vec4f(color, 0.0);
+    return color;
 }
