@@ -6,6 +6,7 @@ import click
 
 from cellwright.analysis import census
 from cellwright.analysis.cycles import DEFAULT_GENERATIONS
+from cellwright.analysis.description import describe
 from cellwright.analysis.history import sibling
 from cellwright.analysis.identity import details_of, identity_of_run
 from cellwright.cli import findings, options, printing
@@ -67,7 +68,7 @@ def identify(source: str | None, counting: bool, as_json: bool, **flags: str | N
         if counting:
             facts["lifespan"] = counted.lifespan if isinstance(counted, census.Remains) else None
             facts["census"] = findings.census_facts(counted)
-    text = json.dumps(facts) if as_json else findings.text(identity, start, limit, counted)
+    text = json.dumps(facts) if as_json else describe(identity, start, limit, counted)
     printing.show(f"{text}\n")
     if as_json and isinstance(counted, census.Unsettled):
         tell(f"no census: {counted}")
