@@ -8,61 +8,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image
+from viewing import GLIDER, User
 
 import cellwright as cw
 from cellwright.base.box import Box
-from cellwright.render.look import Look
-from cellwright.scene import Scene, presets
-from cellwright.viewer import drawing, files
-from cellwright.viewer.app import Viewer
+from cellwright.scene import Scene
+from cellwright.viewer import drawing, files, opening
 from cellwright.viewer.commands import COMMANDS
-from cellwright.viewer.controls import LEFT, RIGHT, Controls
+from cellwright.viewer.controls import LEFT, RIGHT
 from cellwright.viewer.outlines import convex_parts, outline, pixel_of
 from cellwright.viewer.quality import Quality
 
-GLIDER = "bo$2bo$3o!"
 TRIANGULAR = "R1,C2,S3-5,B4,6,NL"
-
-
-class User:
-    """By default, before an empty 20 × 20 torus at 10 pixels a cell."""
-
-    def __init__(self, source=None, rule=None, boundary=None, **look):
-        source = np.zeros((20, 20), int) if source is None else source
-        self.world = cw.World(source, rule, boundary=boundary, engine="reference")
-        self.now = 0.0
-        look = Look.checked(resolution=(200, 200), **look)
-        self.viewer = Viewer(self.world._simulation, look, "test", lambda: self.now)
-        self.controls = Controls(self.viewer)
-
-    def press(self, *keys):
-        for key in keys:
-            self.controls.press(key)
-
-    def drag(self, *pixels, button=LEFT):
-        self.controls.button_down(pixels[0], button)
-        for pixel in pixels[1:]:
-            self.controls.move(pixel)
-        self.controls.button_up(pixels[-1], button)
-
-    def wait(self, seconds):
-        self.now += seconds
-        self.controls.tick()
-        self.viewer.tick(0.01)
-
-    @property
-    def cells(self):
-        found = np.argwhere(self.world.to_numpy()) + self.world.position
-        return sorted(map(tuple, found.tolist()))
-
-    @property
-    def shot(self):
-        return self.viewer.viewpoint.shot
-
-    @property
-    def error(self):
-        assert self.viewer.notice.is_error
-        return self.viewer.notice.text
 
 
 def test_the_logic_loads_no_graphics():
@@ -327,7 +284,7 @@ def test_a_paste_over_a_dead_edge_can_be_tried_again():
 
 def test_presets_replace_the_world_and_the_view():
     user = User()
-    user.viewer.open_scene(presets()["builder-decay"])
+    opening.open_preset(user.viewer, "builder-decay")
     first = user.world.to_numpy()
     assert (first.shape, user.shot.view) == ((96, 96, 96), "voxels")
     user.press("s")

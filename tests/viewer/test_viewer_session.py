@@ -65,7 +65,7 @@ def test_no_mixture_of_actions_makes_the_past_wrong(seed):
     past, steps_back = {}, 0  # each generation as it was when it was last stepped from
     for _ in range(400):
         action = chance.choices(
-            ["step", "back", "draw", "rule", "undo", "restart"], [30, 20, 6, 3, 6, 1]
+            ["step", "back", "draw", "rule", "undo", "redo", "restart"], [30, 20, 6, 3, 9, 9, 1]
         )[0]
         if action == "step":
             past[world.generation] = state(world)
@@ -80,6 +80,8 @@ def test_no_mixture_of_actions_makes_the_past_wrong(seed):
             session.set_rule(cw.Rule(chance.choice(["B3/S23", "B36/S23", "345/2/4"])))
         elif action == "undo" and session.history.changes:
             session.undo()
+        elif action == "redo" and session.history.undone:
+            session.undo(redo=True)
         elif action == "restart":
             session.restart()
         assert session.history.size <= session.history.budget
@@ -118,7 +120,7 @@ def test_a_world_beyond_the_budget_still_runs_and_restarts():
     assert state(world) == start
 
 
-def test_undo_takes_back_each_kind_of_change():
+def test_undo_and_redo_retrace_each_kind_of_change():
     world, session = opened()
     session.step()
     before = []
@@ -132,11 +134,27 @@ def test_undo_takes_back_each_kind_of_change():
         before.append(state(world))
         change()
     assert world.shape == (96, 96, 96)
-    for expected in reversed(before):
-        session.undo()
-        assert state(world) == expected
-    with pytest.raises(cw.CellwrightError, match="nothing to undo"):
-        session.undo()
+    after = [*before[1:], state(world)]
+    for redo, states in ((False, before[::-1]), (True, after)):
+        for expected in states:
+            session.undo(redo=redo)
+            assert state(world) == expected
+        with pytest.raises(cw.CellwrightError, match=f"nothing to {'redo' if redo else 'undo'}"):
+            session.undo(redo=redo)
+
+
+def test_a_new_edit_ends_redoing_and_a_restart_keeps_what_was_redone():
+    world, session = opened(np.zeros((9, 9), int))
+    dab(session, (4, 4))
+    drawn = state(world)
+    session.undo()
+    session.undo(redo=True)
+    session.step()
+    session.restart()
+    assert state(world) == drawn
+    session.undo()
+    dab(session, (1, 1))
+    assert not session.history.undone
 
 
 def test_restart_keeps_the_rule_and_what_was_drawn_at_the_start():

@@ -80,7 +80,8 @@ def test_a_huge_world_has_a_past_and_can_be_edited():
     viewer.set_rule("B3/S23")
     press(viewer, "U", "B")
     viewer.editor.select(Box(gun.position, (9, 18)))
-    assert cw.parse(viewer.editor.copied()).population == 20
+    press(viewer, "Ctrl+C")
+    assert cw.parse(viewer.clipboard.value).population == 20
     press(viewer, "Ctrl+A")
     with pytest.raises(cw.CellwrightError, match="too many to copy"):
         viewer.copy()
@@ -88,6 +89,12 @@ def test_a_huge_world_has_a_past_and_can_be_edited():
     assert world.population == 0
     press(viewer, "U")
     assert world.population == 36 + 5 * 2**60
+    viewer.errands.patience = None
+    press(viewer, "T", "K", "J", "X", "T", "X")
+    assert (
+        world.to_numpy((gun.position, (9, 36))).tolist()
+        == gun.to_numpy((gun.position, (9, 36))).tolist()
+    )
 
 
 def test_huge_figures_are_short():

@@ -30,6 +30,7 @@ class Screen:
         self.world = cw.World(np.zeros((20, 20), int), engine="reference")
         self.viewer = Viewer(self.world._simulation, Look(), "100%s##$fps\udc80")
         self.viewer.session.set_running(False)
+        self.viewer.errands.patience = None
         self.canvas = RenderCanvas(size=(SIDE + theme.PANEL_WIDTH, SIDE))
         self.buttons, button = {}, widgets.button
 
@@ -127,6 +128,50 @@ def test_a_preset_is_picked_from_a_list_that_shields_the_picture(screen):
     screen.draw()
     assert str(screen.world.rule) == str(presets()[screen.viewer.name].content().rule)
     assert screen.viewer.session.running
+
+
+def test_a_dropped_file_opens_and_its_notes_shield_the_picture(screen, tmp_path):
+    text = "#N 100%s##\n#C %n\0\x1b\n" + "#C more\n" * 9999 + "x = 3, y = 1\n3o!"
+    (path := tmp_path / "blinker.rle").write_text(text)
+    screen.window.drop([str(path), "another"])
+    screen.type(" d#")
+    screen.draw()
+    x, y = screen.buttons["Close"]
+    screen.click(x, y + 100)
+    screen.draw()
+    assert screen.world.population == 3
+    screen.click(x, y)
+    screen.click(x, y + 100)
+    screen.draw()
+    assert screen.world.population == 4
+
+
+def test_a_state_is_picked_by_its_colour(screen):
+    screen.viewer.set_rule("LifeHistory")
+    screen.type("d")
+    screen.draw()
+    x, y = map(int, screen.buttons["5##state"])
+    screen.click(x, y)
+    screen.click(410, 410)
+    screen.send("pointer_leave")
+    picture = screen.draw()
+    assert screen.world.to_numpy()[10, 10] == 5
+    assert picture[420, 420].tolist() == picture[y, x].tolist() == [255, 255, 0]
+
+
+def test_a_paste_is_previewed_as_its_mode_will_leave_it(screen):
+    screen.world.paste([[1, 1]], at=(10, 9))
+    screen.viewer.clipboard.value = "obo!"
+    screen.send("pointer_move", x=420, y=420)
+    screen.send("key_down", key="v", modifiers=("Control",))
+    screen.draw()
+    seen = []
+    for mode in ("Or", "Xor", "Copy"):
+        screen.click(*screen.buttons[mode])
+        colors = screen.draw()[420, 380:461:40].astype(int)
+        seen.append([(red > 200, green > 160, blue > 160) for red, green, blue in colors.tolist()])
+    white, amber, red, dark = (1, 1, 1), (1, 1, 0), (1, 0, 0), (0, 0, 0)
+    assert seen == [[amber, white, amber], [red, white, amber], [amber, dark, amber]]
 
 
 def test_the_world_is_drawn_again_only_when_it_has_changed(screen, monkeypatch):

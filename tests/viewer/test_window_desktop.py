@@ -52,7 +52,7 @@ class Desktop:
 
     def __enter__(self):
         try:
-            found = self.wait_for(lambda: self.xdotool("search", "--name", "running - cellwright"))
+            found = self.wait_for(lambda: self.xdotool("search", "--name", " - cellwright"))
             self.window = found.split()[0]
             self.xdotool("windowmove", self.window, 0, 0, "windowfocus", "--sync", self.window)
             self.wait_for(lambda: self.screen().any())
@@ -98,12 +98,15 @@ class Desktop:
     def screen(self):
         return np.array(ImageGrab.grab(xdisplay=self.display).convert("RGB"))
 
-    def wait_for_cells(self, cells):
-        def shown():
-            middles = self.screen()[SCALE // 2 :: SCALE, SCALE // 2 :: SCALE][:SIDE, :SIDE]
-            return {tuple(cell) for cell in np.argwhere(middles.min(axis=2) > 128).tolist()}
+    def wait_for_cells(self, cells, pasting=()):
+        """Live cells are white, and those being pasted are amber."""
 
-        self.wait_for(lambda: shown() == set(cells))
+        def shown():
+            middles = self.screen()[SCALE // 2 :: SCALE, SCALE // 2 :: SCALE][: SIDE - 3, :SIDE]
+            red, blue = middles[..., 0] > 160, middles[..., 2] > 160
+            return [set(map(tuple, np.argwhere(it).tolist())) for it in (red & blue, red & ~blue)]
+
+        self.wait_for(lambda: shown() == [set(cells), set(pasting)])
 
 
 def pixel(cell):
@@ -169,6 +172,40 @@ def test_a_glider_is_drawn_stepped_and_saved(display, tmp_path):
         assert picture.size == (pixels, pixels)
     assert tomllib.loads((tmp_path / "mine.toml").read_text())["view"] == "cubes"
     assert live_cells(cw.World(cw.load(tmp_path / "mine.toml"))) == GLIDER
+
+
+@needs_x
+def test_a_block_is_synthesised_from_two_gliders(display, tmp_path):
+    pixels = SCALE * SIDE
+    words = ["--size", f"{SIDE}x{SIDE}", "--resolution", f"{pixels}x{pixels}", "--paused"]
+    first = [(y + 10, x + 10) for y, x in GLIDER]
+    second = [(18, 23), (19, 22), (20, 22), (20, 23), (20, 24)]
+    with Desktop(display, tmp_path, "glider", *words) as desktop:
+        desktop.wait_for_title("paused at 0 ")
+        desktop.keys("ctrl+c", "ctrl+v", "t")
+        desktop.xdotool("mousemove", *pixel((10, 26)))
+        turned = [(9, 25), (10, 25), (10, 27), (11, 25), (11, 26)]
+        desktop.wait_for_cells(first, turned)
+        desktop.keys("shift+Down", "Down", "Left", "Left")
+        desktop.xdotool("mousemove", *pixel((3, 3)))  # it no longer follows
+        desktop.wait_for_cells(first, [(y + 9, x - 2) for y, x in turned])
+        desktop.keys("k", "k", "k", "j")
+        desktop.wait_for_cells(first, second)
+        desktop.keys("Return")
+        desktop.wait_for_cells(first + second)
+        for redo in ("ctrl+y", "ctrl+shift+z"):
+            desktop.keys("ctrl+z")
+            desktop.wait_for_cells(first)
+            desktop.keys(redo)
+            desktop.wait_for_cells(first + second)
+        desktop.enter("ctrl+s", "synthesis.rle")
+        desktop.keys("greater", "greater", *"nnn")
+        desktop.wait_for_cells([(22, 20), (22, 21), (23, 20), (23, 21)])
+        desktop.keys("ctrl+q")
+        assert desktop.process.wait(PATIENCE) == 0
+    assert desktop.log.read_text() == ""
+    found = cw.identify(cw.load(tmp_path / "synthesis.rle"))
+    assert (found.name, found.settles_at) == ("block", 12)
 
 
 def refusal(**changes):

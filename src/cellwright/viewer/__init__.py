@@ -4,6 +4,7 @@
 panel; `desktop` and `notebook` supply the canvas; `terminal` has a screen of its own.
 """
 
+import functools
 import io
 from typing import Any
 
@@ -12,6 +13,7 @@ from cellwright.base.forks import Turns
 from cellwright.engines.simulation import Simulation
 from cellwright.render import stills
 from cellwright.render.look import Look
+from cellwright.scene import Scene
 
 THUMBNAIL_SIZE = (480, 360)
 
@@ -20,7 +22,8 @@ def show(
     simulation: Simulation,
     look: Look,
     *,
-    name: str | None = None,
+    scene: Scene | None = None,
+    paused: bool = False,
     terminal: bool = False,
     turns: Turns | None = None,
 ) -> Any:
@@ -29,16 +32,18 @@ def show(
     A widget outlives this call, so it takes `turns` with the world's other users.
     """
     from cellwright.viewer import desktop, notebook
+    from cellwright.viewer.app import Viewer
 
     look.view_of(simulation.grid.ndim)
-    name = name or simulation.view().notes.name or "world"
+    name = (scene and scene.name) or simulation.notes.name or "world"
+    make_viewer = functools.partial(Viewer, simulation, name=name, scene=scene, paused=paused)
     if terminal:
         from cellwright.viewer.terminal import show as show_in_terminal
 
-        return show_in_terminal(simulation, look, name)
+        return show_in_terminal(make_viewer, look, simulation.grid.ndim)
     if notebook.is_running():
-        return notebook.show(simulation, look, name, turns)
-    return desktop.show(simulation, look, name)
+        return notebook.show(make_viewer, look, turns)
+    return desktop.show(make_viewer, look)
 
 
 def thumbnail(simulation: Simulation) -> bytes | None:

@@ -1,11 +1,11 @@
 """A viewer without its screen: what the window, the notebook and the terminal share."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal
 
 from cellwright.base.errors import CellwrightError
 from cellwright.cells.placement import place
@@ -13,9 +13,13 @@ from cellwright.engines.simulation import Simulation
 from cellwright.render.handling import SPIN_DEGREES_A_SECOND
 from cellwright.render.look import Look
 from cellwright.rules import Rule
+from cellwright.rules.tilings import Tiling
 from cellwright.scene import Scene
-from cellwright.viewer import files
-from cellwright.viewer.editor import Editor, Tool, read_clipboard
+from cellwright.viewer import clipboard, files
+from cellwright.viewer.cards import Cards
+from cellwright.viewer.clipboard import Clipboard, OwnClipboard
+from cellwright.viewer.editor import Editor, Tool
+from cellwright.viewer.errands import Errands
 from cellwright.viewer.origin import Origin
 from cellwright.viewer.pace import Clock, figure_text
 from cellwright.viewer.session import Session
@@ -24,19 +28,6 @@ from cellwright.viewer.viewpoint import Viewpoint
 Field = Literal["rule", "file"]
 NOTICE_SECONDS = 8
 LONGEST_NOTICE = 400
-
-
-class Clipboard(Protocol):
-    """A text area in a notebook has this shape too."""
-
-    value: str
-
-
-@dataclass
-class OwnClipboard:
-    """For a viewer that cannot reach the system's."""
-
-    value: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,12 +46,24 @@ class Viewer:
     """Call its methods within `reporting()`, which turns their errors into a notice."""
 
     def __init__(
-        self, simulation: Simulation, look: Look, name: str, clock: Clock = time.perf_counter
+        self,
+        simulation: Simulation,
+        look: Look,
+        name: str,
+        clock: Clock = time.perf_counter,
+        *,
+        scene: Scene | None = None,
+        paused: bool = False,
     ) -> None:
         self.simulation, self.clock = simulation, clock
-        self.session = Session(simulation, name, clock=clock)
+        self.session = Session(simulation, name, scene=scene, clock=clock)
+        self.session.set_running(not paused)
+        self.opens_paused, self.rule_dir = paused, scene.rule_dir if scene else None
+        self.browsed: Path | None = None  # a file that was gone on to, but has not opened
         self.viewpoint = Viewpoint(simulation, look)
         self.editor = Editor(self.session)
+        self.errands = Errands()
+        self.cards = Cards(self.session, self.editor, self.errands)
         self.clipboard: Clipboard = OwnClipboard()
         self.notice: Notice | None = None
         self.density = self.session.origin.density
@@ -92,6 +95,10 @@ class Viewer:
         return f"{self.name}, {self.simulation.rule}, {self.viewpoint.view}, {state} - cellwright"
 
     @property
+    def tiling(self) -> Tiling:
+        return self.simulation.rule.tiling
+
+    @property
     def file_name(self) -> str:
         """What to offer as the name of a saved world."""
         return files.name_for(self.name, "world", self.simulation.grid.ndim)
@@ -108,14 +115,19 @@ class Viewer:
 
     def needs_tick(self) -> bool:
         due = self.is_stepping and self.session.pace.is_due()
-        return due or self.is_spinning or self.session.changed_elsewhere or self._notice_is_stale()
+        news = self.session.changed_elsewhere or self.errands.have_news or self._notice_is_stale()
+        return due or self.is_spinning or news
 
     def tick(self, seconds: float) -> None:
         """Let time pass, spending about `seconds` at most on generations."""
-        now, before = self.clock(), self.simulation.generation
+        now = self.clock()
         elapsed, self._last_tick = min(0.25, now - self._last_tick), now
         if self._notice_is_stale():
             self.notice = None
+        with self.reporting():
+            if not self.editor.in_stroke:
+                self.errands.collect()
+        before = self.simulation.generation
         with self.reporting():
             if self.is_spinning:
                 self.viewpoint.orbit(SPIN_DEGREES_A_SECOND * elapsed, 0)
@@ -132,22 +144,23 @@ class Viewer:
         self.session.restart()
         self._jumped()
 
-    def undo(self) -> None:
-        generation, grid = self.simulation.generation, self.simulation.grid
+    def undo(self, *, redo: bool = False) -> None:
+        before = self._setting()
         self.editor.end_stroke()
-        what = self.session.undo()
-        if (generation, grid) != (self.simulation.generation, self.simulation.grid):
+        what = self.session.undo(redo=redo)
+        if self._setting() != before:  # after an edit alone, the camera holds still
             self._jumped()
-        self.viewpoint.jump()  # the cells may be of another shape now
-        self.tell(f"undid the {what}")
+        self.tell(f"{'redid' if redo else 'undid'} the {what}")
 
-    def set_rule(self, text: str) -> None:
-        grid = self.simulation.grid
-        self.tell(self.session.set_rule(Rule(text)))
+    def set_rule(self, rule: Rule | str) -> None:
+        grid, old = self.simulation.grid, self.simulation.rule
+        self.tell(self.session.set_rule(Rule(rule)))
         self.viewpoint.jump()  # the cells may be of another shape now
         if self.simulation.grid != grid:
             self.density = self.session.origin.density
             self._jumped()
+        elif self.simulation.rule != old:
+            self.errands.cancel("piece")
 
     def new_soup(self) -> None:
         self._begin("new soup", self.session.origin.new_soup(self.simulation.rule, self.density))
@@ -157,44 +170,42 @@ class Viewer:
         self.session.set_running(False)
         self.choose_tool("draw")
 
-    def open(self, source: str) -> None:
-        """A file or a preset."""
-        path = files.path_of(source)
-        scene = Scene.of(path.absolute() if str(path) == "-" else path)
-        self.open_scene(scene)
-
-    def open_scene(self, scene: Scene) -> None:
-        content = scene.content()
-        scene.look.view_of(content.grid.ndim)
-        self._begin(f"opening of {scene.name}", Origin.of(content, scene.name))
-        self.viewpoint.adopt(scene.look)
+    def opened(self, look: Look) -> None:
+        """The session has begun another world."""
+        self._jumped()
+        self.cards.forget_identity()
+        self.viewpoint.adopt(look)
         self.density = self.session.origin.density
-        self.session.set_running(True)
-        self.tell(scene.description)
 
     def open_clipboard(self) -> None:
-        content = place(read_clipboard(self.clipboard.value))
+        content = place(clipboard.read(self.clipboard.value))
         self._begin("opening of the clipboard", Origin.of(content, content.notes.name or "pasted"))
         self.viewpoint.frame()
 
     def choose_tool(self, tool: Tool) -> None:
+        self.errands.cancel("piece")
         self.editor.tool, self.editor.floating = tool, None
         if tool != "move":
-            self._need_a_plane()
+            self.need_a_plane()
+
+    def choose_state(self, state: int) -> None:
+        """State 0 is the eraser's."""
+        if state:
+            self.editor.state = state
+        self.choose_tool("draw" if state else "erase")
+
+    def need_a_plane(self) -> None:
+        if self.viewpoint.cut is None:
+            self.viewpoint.cut_facing_camera()
 
     def copy(self) -> None:
-        self.clipboard.value = self.editor.copied()
+        self.clipboard.value = clipboard.text_of(self.simulation, self.editor.selection)
         self.tell(f"copied {'the selection' if self.editor.selection else 'every cell'} as RLE")
 
     def cut(self) -> None:
         if self.editor.selection is not None:
             self.copy()
         self.editor.clear_selection()
-
-    def paste(self) -> None:
-        remark = self.editor.lift(self.clipboard.value)
-        self._need_a_plane()
-        self.tell(f"click to place the pattern{remark and '; '}{remark}")
 
     def save(self, name: str) -> None:
         """Save, or ask first if that would replace a file."""
@@ -217,25 +228,35 @@ class Viewer:
             self._write(path)
 
     def cancel(self) -> None:
+        """One thing at a time, from the most fleeting."""
         self.unconfirmed = self.notice = None
-        self.editor.cancel()
+        if self.errands.cancel():
+            return
+        if self.cards.shown is not None and self.editor.floating is None:
+            self.cards.close()
+        else:
+            self.editor.cancel()
 
     def _write(self, path: Path) -> None:
         files.save(path, self.session, self.viewpoint)
+        self.session.has_unsaved_edits &= files.kind_of(path.name) != "world"
         self.tell(f"saved {path.absolute()}")
 
     def _begin(self, what: str, origin: Origin) -> None:
+        self.errands.cancel("file")
         self.session.begin(what, origin)
+        self.cards.forget_identity()
         self._jumped()
+
+    def _setting(self) -> tuple[object, ...]:
+        world = self.simulation
+        return world.generation, world.grid, world.rule, world.notes, self.session.origin.scene
 
     def _jumped(self) -> None:
         self.editor.end_stroke()
-        self.editor.selection = self.editor.floating = self.notice = None
+        self.errands.cancel("piece")
+        self.editor.floating = self.notice = self.browsed = None
         self.viewpoint.jump()
-
-    def _need_a_plane(self) -> None:
-        if self.viewpoint.cut is None:
-            self.viewpoint.cut_facing_camera()
 
     def _catch_up(self) -> None:
         if self.session.changed_elsewhere:
@@ -247,3 +268,7 @@ class Viewer:
         if notice is None or notice.is_error:
             return False
         return self.clock() - notice.time > NOTICE_SECONDS
+
+
+# Makes the viewer, once a screen has been found and has had its say on the look.
+MakeViewer = Callable[[Look], Viewer]

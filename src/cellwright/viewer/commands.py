@@ -1,9 +1,11 @@
 """What each key does. The panel's buttons and its list of keys are made from the same table."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from cellwright.render.handling import KEY_ZOOM
+from cellwright.viewer import building, opening
 from cellwright.viewer.app import Field, Viewer
 
 
@@ -32,6 +34,13 @@ def _hide(it: Viewer) -> None:
 
 def _quit(it: Viewer) -> None:
     it.wants_to_close = True
+
+
+def _shift_state(by: int) -> Callable[[Viewer], None]:
+    def action(it: Viewer) -> None:
+        it.choose_state(1 + (it.editor.state - 1 + by) % (it.simulation.rule.states - 1))
+
+    return action
 
 
 def _type_in(field: Field) -> Callable[[Viewer], None]:
@@ -68,29 +77,47 @@ COMMANDS = {
     "move": Command(("M",), "drag to pan or orbit", lambda it: it.choose_tool("move")),
     "draw": Command(("D",), "draw", lambda it: it.choose_tool("draw")),
     "erase": Command(("E",), "erase", lambda it: it.choose_tool("erase")),
+    "state up": Command(("'",), "draw the next state", _shift_state(1), True),
+    "state down": Command((";",), "draw the previous state", _shift_state(-1), True),
     "select": Command(("A",), "select an area", lambda it: it.choose_tool("select")),
     "select all": Command(("Ctrl+A",), "select everything", _select_all),
     "clear": Command(
         ("Delete", "Backspace"), "clear the selection", lambda it: it.editor.clear_selection()
     ),
     "undo": Command(("Ctrl+Z", "U"), "undo", Viewer.undo, True),
+    "redo": Command(("Ctrl+Y", "Ctrl+Shift+Z", "Z"), "redo", lambda it: it.undo(redo=True), True),
     "copy": Command(("Ctrl+C",), "copy as RLE", Viewer.copy),
     "cut": Command(("Ctrl+X",), "cut", Viewer.cut),
-    "paste": Command(("Ctrl+V",), "paste RLE", Viewer.paste),
-    "turn": Command(("T",), "turn what is being pasted", lambda it: it.editor.reorient(turn=True)),
-    "mirror": Command(
-        ("X",), "mirror what is being pasted", lambda it: it.editor.reorient(turn=False)
+    "paste": Command(("Ctrl+V",), "paste RLE", building.paste),
+    "turn": Command(
+        ("T",), "turn what is pasted or selected", lambda it: building.turn(it, "turn")
+    ),
+    "mirror": Command(("X",), "mirror it, left for right", lambda it: building.turn(it, "mirror")),
+    "flip": Command(("Y",), "flip it, top for bottom", lambda it: building.turn(it, "flip")),
+    "advance": Command(("K",), "advance it by a generation", building.advance, True),
+    "rewind": Command(("J",), "rewind it by one", lambda it: building.advance(it, back=True), True),
+    "mode": Command(("L",), "paste with or, xor or copy", building.next_mode),
+    "place": Command(("Enter",), "place what is being pasted", building.place),
+    "identify": Command(
+        ("I",),
+        "identify it, or else the world",
+        lambda it: it.errands.after("piece", it.cards.identify),
     ),
     "cancel": Command(("Escape",), "cancel", Viewer.cancel),
     "soup": Command(("S",), "new soup", Viewer.new_soup),
     "blank": Command(("Ctrl+N",), "blank world", Viewer.new_blank),
     "open clipboard": Command(("Ctrl+O",), "open the clipboard as a world", Viewer.open_clipboard),
+    "next file": Command(("}",), "next pattern in the folder", lambda it: opening.browse(it, 1)),
+    "previous file": Command(("{",), "previous pattern", lambda it: opening.browse(it, -1)),
+    "notes": Command(("Ctrl+I", "#"), "the pattern's notes", lambda it: it.cards.toggle_notes()),
     "rule": Command(("/",), "type a rule", _type_in("rule")),
     "save": Command(("Ctrl+S", "W"), "type a name to save under", _type_in("file")),
     "panel": Command(("H",), "hide or show the panel", _hide),
     "quit": Command(("Ctrl+Q",), "close", _quit),
 }
-BY_KEY = {key: command for command in COMMANDS.values() for key in command.keys}
+BY_KEY = {key: command for command in COMMANDS.values() for key in command.keys} | {
+    str(state): Command((), "", partial(Viewer.choose_state, state=state)) for state in range(10)
+}
 
 
 def perform(viewer: Viewer, command: Command) -> None:

@@ -9,9 +9,8 @@ from typing import Any
 
 from cellwright.base import device, interrupts
 from cellwright.base.errors import CellwrightError
-from cellwright.engines.simulation import Simulation
 from cellwright.render.look import Look
-from cellwright.viewer.app import Viewer
+from cellwright.viewer.app import MakeViewer, Viewer
 from cellwright.viewer.controls import Event
 
 PICTURE_SIZE = (960, 820)
@@ -38,7 +37,7 @@ class SystemClipboard:
         self._glfw.set_clipboard_string(None, text)
 
 
-def show(simulation: Simulation, look: Look, name: str) -> None:
+def show(make_viewer: MakeViewer, look: Look) -> None:
     """Open a window, and return when it is closed."""
     glfw = _started_glfw()
     if not device.adapters():
@@ -47,14 +46,17 @@ def show(simulation: Simulation, look: Look, name: str) -> None:
 
     from cellwright.viewer.window import FRAMES_A_SECOND, Window, canvas_size
 
-    viewer = Viewer(simulation, look, name)
+    viewer = make_viewer(look)
     viewer.clipboard = SystemClipboard(glfw)
     size = _within_screen(glfw, canvas_size(look, PICTURE_SIZE))
     canvas = RenderCanvas(size=size, title="cellwright", max_fps=FRAMES_A_SECOND)
     try:
         _check_surface(canvas)
         canvas.add_event_handler(lambda it: _rename_key(glfw, it), "key_down", "key_up", order=-1)
-        Window(viewer, canvas).keep_awake(loop)
+        window = Window(viewer, canvas)
+        # rendercanvas has no event for this.
+        glfw.set_drop_callback(canvas._window, lambda _, names: window.drop(names))
+        window.keep_awake(loop)
         _keep_title(viewer, canvas, loop, "")
     except BaseException:
         canvas.close()
@@ -78,6 +80,7 @@ def _run(viewer: Viewer, loop: Any) -> None:
     # It leaves the other signals alone.
     with interrupts.on_termination(interrupt):
         loop.run()
+    viewer.errands.close()
     if interrupted:
         raise KeyboardInterrupt
 

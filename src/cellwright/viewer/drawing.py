@@ -3,12 +3,19 @@
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import numpy as np
 
 from cellwright.base.box import Box, Point, subtract
+from cellwright.cells.algebra import edges, sets
+from cellwright.cells.algebra.forms import stored, tight
+from cellwright.cells.base import Cells
 from cellwright.cells.dense import Dense
 from cellwright.engines.simulation import Simulation
+
+Mode = Literal["or", "xor", "copy"]
+MODES: tuple[Mode, ...] = ("or", "xor", "copy")
 
 # A stroke is written in short stretches, since the box round a long diagonal is mostly empty.
 DABS_AT_ONCE = 64
@@ -57,6 +64,25 @@ def paint(simulation: Simulation, cells: Sequence[Point], brush: Point, state: i
 def clear(simulation: Simulation, box: Box) -> None:
     if (bounds := simulation.cells.bounds()) is not None and (box := box.overlap(bounds)).volume:
         simulation.paste(Dense.empty(box.ndim), box, box.start, zeros_too=True)
+
+
+def put(simulation: Simulation, cells: Cells, mode: Mode = "or") -> None:
+    """Where they are. "copy" clears their box first, and "xor" each cell that both have."""
+    if mode == "xor":
+        cells = edges.fitted(cells, simulation.grid, "the pattern")
+    if (box := cells.bounds()) is None:
+        return
+    if mode == "xor":
+        cells = stored(sets.symmetric_difference(part(simulation, box), cells))
+    simulation.paste(cells, box, box.start, zeros_too=mode != "or")
+
+
+def part(simulation: Simulation, box: Box | None) -> Cells:
+    """A copy of the cells in a box, or of all of them, without a blank margin."""
+    cells = simulation.view().cells
+    if box is None or box.contains(cells.box):  # cropping would make no copy
+        return tight(simulation.snapshot().cells)
+    return tight(sets.cropped(cells, box))
 
 
 def _stretches(dabs: Iterator[Box]) -> Iterator[list[Box]]:

@@ -1,41 +1,29 @@
-"""The tools: strokes, the selection, and a pattern on its way from the clipboard."""
+"""The tools: strokes, the selection, and a piece on its way from the clipboard."""
 
-from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-import numpy as np
-
-from cellwright import formats
-from cellwright.base.box import Box, Point, negate, subtract
-from cellwright.base.errors import CellwrightError, errors_of, number_text
-from cellwright.base.grid import Grid
-from cellwright.cells import phases
+from cellwright.base.box import Box, Point
+from cellwright.base.errors import CellwrightError
 from cellwright.cells.base import Cells
-from cellwright.cells.content import Content
-from cellwright.cells.converting import converted
 from cellwright.cells.dense import Dense
-from cellwright.cells.packed import Packed
-from cellwright.cells.quadtree.editing import cropped
-from cellwright.cells.quadtree.tree import Quadtree
-from cellwright.cells.symmetry import reoriented
-from cellwright.cells.tiled import editing as tiled_editing
-from cellwright.cells.tiled.store import Tiled
-from cellwright.outputs import saving
-from cellwright.rules.conversion import conversion
-from cellwright.rules.tilings import BLOCKS, TRIANGLES
+from cellwright.render.shot import Cut
 from cellwright.viewer import drawing
+from cellwright.viewer.drawing import Mode
+from cellwright.viewer.piece import Piece, anchor_near
 from cellwright.viewer.session import Session
 
 Tool = Literal["move", "draw", "erase", "select"]
 TOOLS: tuple[Tool, ...] = ("move", "draw", "erase", "select")
 WIDEST_BRUSH = 25
-# More than this makes a clipboard's text so long that other programs stall on it.
-MOST_COPIED_CELLS = 2**24
 
 
-def read_clipboard(text: str) -> Content:
-    with errors_of("the clipboard"):
-        return formats.read_text(text)
+class _Carried(NamedTuple):
+    """The selection's cells while they are moved about, so that what they pass over comes back."""
+
+    piece: Piece
+    box: Box  # where it was written
+    covered: Cells  # what was there before
+    valid_for: tuple[int, Box | None]  # the simulation's revision, and the selection
 
 
 class Editor:
@@ -45,26 +33,53 @@ class Editor:
         self._session = session
         self.tool: Tool = "move"
         self.brush = 1
-        self.selection: Box | None = None
-        self.floating: Cells | None = None  # 2D, with its box at the origin
-        # A corner at which the floating pattern's triangles would point as they should.
-        self._home: Point = (0, 0)
+        self.mode: Mode = "or"
+        self.floating: Piece | None = None  # being pasted. Where it lands is `snapped(floating)`
+        self.follows_pointer = False  # until the keys have placed it more exactly
+        self.floating_cut = Cut(0, 0)  # in 3D, the one that it was last laid on
+        self._carried: _Carried | None = None
+        self._state = 1
         self._ink: int | None = None  # the state that the stroke in progress writes
         self._stroke_is_recorded = False
+
+    @property
+    def state(self) -> int:
+        """The one that is drawn. It waits out a rule that lacks it."""
+        return self._state if self._state < self._session.simulation.rule.states else 1
+
+    @state.setter
+    def state(self, state: int) -> None:
+        rule = self._session.simulation.rule
+        if state >= rule.states:
+            raise CellwrightError(f"{rule} has only states 0 to {rule.states - 1}")
+        self._state = state
+
+    @property
+    def selection(self) -> Box | None:
+        return self._session.selection
 
     @property
     def in_stroke(self) -> bool:
         return self._ink is not None
 
+    @property
+    def age(self) -> int:
+        """The generations that the piece in hand has been advanced by."""
+        carried = self._still_carried()
+        return self.floating.age if self.floating else carried.piece.age if carried else 0
+
     def brush_shape(self, across: int | None) -> Point:
-        return _in_cut_plane((self.brush, self.brush), across)
+        shape = self.brush, self.brush
+        return shape if across is None else (*shape[:across], 1, *shape[across:])
 
     def begin_stroke(self, cell: Point | None) -> None:
         session = self._session
-        self._ink, self._stroke_is_recorded = int(self.tool == "draw"), False
-        # As in Golly, drawing on a live cell erases. Not while running: it would seem random.
-        toggles = cell is not None and self.brush == 1 and not session.running
-        if cell and toggles and session.simulation.cells.read(drawing.spanning(cell, cell)) == 1:
+        self._ink, self._stroke_is_recorded = self.state * (self.tool == "draw"), False
+        # As in Golly, drawing on a cell in that state erases. Not while running: it would seem
+        # random.
+        toggles = self.brush == 1 and not session.running
+        under = cell and toggles and session.simulation.cells.read(drawing.spanning(cell, cell))
+        if under == self._ink:
             self._ink = 0
 
     def extend_stroke(self, first: Point, last: Point, across: int | None) -> None:
@@ -83,11 +98,11 @@ class Editor:
 
     def select(self, box: Box | None) -> None:
         box = box and drawing.on_grid(self._session.simulation, box)
-        self.selection = box if box and box.volume else None
+        self._session.selection = box if box and box.volume else None
 
     def cancel(self) -> None:
         if self.floating is None:
-            self.selection = None
+            self.select(None)
         self.floating = None
 
     def clear_selection(self) -> None:
@@ -96,99 +111,52 @@ class Editor:
         with self._session.editing("clearing") as simulation:
             drawing.clear(simulation, self.selection)
 
-    def copied(self) -> str:
-        """The selection, or else every cell, as RLE."""
+    def snapped(self, piece: Piece) -> Piece:
         simulation = self._session.simulation
-        if simulation.grid.ndim != 2:
-            raise CellwrightError("RLE cannot hold 3D cells; save the world as .npz instead")
-        bounds = simulation.cells.bounds()
-        box = bounds and bounds.overlap(self.selection or bounds)
-        cells = box and box.volume and _part(simulation.view().cells, box, simulation.rule.states)
-        if not cells or not (population := cells.population()):
-            raise CellwrightError("there are no cells to copy")
-        if population > MOST_COPIED_CELLS:
-            count = number_text(population, ",")
-            raise CellwrightError(f"{count} cells are too many to copy; save them instead")
-        phase = simulation.generation % simulation.rule.phases
-        copy = Content(cells, Grid.infinite(2), simulation.rule, phase)
-        if phase and simulation.grid.bounded and simulation.rule.background_period == 2:
-            # These are true states, which a file holds only in even generations.
-            first = phases.first_cell(copy.rule, phase, (0, 0))
-            copy = phases.with_block_at(replace(copy, generation=0), first)
-        return saving.rle_text(copy)
+        return piece.snapped(simulation.rule, simulation.generation)
 
-    def lift(self, text: str) -> str:
-        """Take up a pattern, for a click to place. Returns what the user should know."""
-        content, rule = read_clipboard(text), self._session.simulation.rule
-        if (table := conversion(content.rule, rule)) is not None:
-            content = replace(content, cells=converted(content.cells, table))
-        if (bounds := content.cells.bounds()) is None:
-            raise CellwrightError("the clipboard's pattern has no cells")
-        if (top := content.cells.top_state()) >= rule.states:
-            raise CellwrightError(f"the clipboard's pattern has state {top}, which {rule} lacks")
-        self.floating, self._home = _at_origin(content.cells, bounds), bounds.start
-        if rule.tiling == BLOCKS:  # counted from a cell that begins a block
-            first = phases.first_cell(content.rule, content.generation, (0, 0))
-            self._home = subtract(bounds.start, first)
-        suits = content.rule is None or phases.inherited(content.rule, rule) == rule
-        return "" if suits else f"it was made for {content.rule}"
+    def piece(self) -> Piece:
+        """What is being pasted, or else the selection's cells."""
+        if self.floating is not None:
+            return self.floating
+        if self.selection is None:
+            raise CellwrightError("paste a pattern or select some cells first")
+        if carried := self._still_carried():
+            return carried.piece
+        simulation = self._session.simulation
+        if (cells := drawing.part(simulation, self.selection)).bounds() is None:
+            raise CellwrightError("the selection has no cells")
+        anchor = anchor_near(simulation.rule, simulation.generation, self.selection.start)
+        return Piece(cells, self.selection, anchor)
 
-    def reorient(self, *, turn: bool) -> None:
-        """Turn the floating pattern clockwise, or mirror it. Triangles take half a turn."""
-        if (cells := self.floating) is None:
+    def replace_piece(self, piece: Piece, what: str, *, again: bool = False) -> None:
+        """A selection changes in the world at once. `again` is undone with the change before."""
+        if self.floating is not None:
+            self.floating = piece
             return
-        (top, left), (height, width) = self._home, cells.box.shape
-        # Triangles keep their tiling if mirrored in the middle of a column, or between two rows.
-        # Blocks keep theirs if mirrored between two cells.
-        if self._session.simulation.rule.tiling == BLOCKS:
-            flips, order = ((0,), (1, 0)) if turn else ((1,), (0, 1))
-            self.floating = reoriented(cells, cells.box, flips, order)
-            self._home = (left, -top - height) if turn else (top, -left - width)
-        elif not turn:
-            self.floating = reoriented(cells, cells.box, (1,), (0, 1))
-            self._home = top, 1 - left - width
-        elif self._session.simulation.rule.tiling == TRIANGLES:
-            self.floating = reoriented(cells, cells.box, (0, 1), (0, 1))
-            self._home = -top - height, 1 - left - width
-        else:
-            self.floating = reoriented(cells, cells.box, (0,), (1, 0))
+        session, carried, placed = self._session, self._still_carried(), self.snapped(piece)
+        box, grid = placed.cells.bounds(), session.simulation.grid
+        assert box is not None and self.selection is not None
+        if not grid.frame(box).contains(box):
+            raise CellwrightError(f"the selection's cells would overhang the edge of {grid}")
+        old_box = carried.box if carried else self.selection
+        uncovered = carried.covered if carried else Dense.empty(grid.ndim)
+        with session.editing(None if again and carried else what) as simulation:
+            drawing.clear(simulation, old_box)
+            drawing.put(simulation, uncovered)
+            covered = drawing.part(simulation, box)
+            drawing.put(simulation, placed.cells)
+            self.select(placed.frame)
+        self._carried = _Carried(piece, box, covered, (simulation.revision, self.selection))
 
-    def landing(self, cell: Point, across: int | None) -> Box:
-        """Where the floating pattern would go."""
+    def drop(self) -> None:
         assert self.floating is not None
-        box = drawing.centred(_in_cut_plane(self.floating.box.shape, across), cell)
-        tiling = self._session.simulation.rule.tiling
-        if tiling == BLOCKS:  # the pattern must be cut into the same blocks as at home
-            simulation, corner = self._session.simulation, subtract(box.start, self._home)
-            first = phases.first_cell(simulation.rule, simulation.generation, corner)
-            return box.moved(subtract(first, corner))
-        if across is None and not tiling.allows(subtract(box.start, self._home)):
-            return box.moved((0, 1))  # or every triangle would be upside down
-        return box
-
-    def drop(self, cell: Point, across: int | None) -> None:
-        assert self.floating is not None
-        cells, box = self.floating, self.landing(cell, across)
-        if across is not None:
-            cells = Dense(np.expand_dims(cells.read(cells.box), across))
         with self._session.editing("paste") as simulation:
-            simulation.paste(cells, cells.box, box.start, zeros_too=False)
+            drawing.put(simulation, self.snapped(self.floating).cells, self.mode)
         self.floating = None
 
-
-def _part(cells: Cells, box: Box, states: int) -> Cells:
-    if isinstance(cells, Quadtree):
-        return cropped(cells, box)
-    if isinstance(cells, Tiled):
-        return tiled_editing.cropped(cells, box)
-    return Packed.copy_of(cells, box, states)
-
-
-def _in_cut_plane(shape: Point, across: int | None) -> Point:
-    return shape if across is None else (*shape[:across], 1, *shape[across:])
-
-
-def _at_origin(cells: Cells, bounds: Box) -> Cells:
-    if cells.box != bounds:
-        cells = Packed.copy_of(cells, bounds, 256)
-    return cells.moved(negate(bounds.start))
+    def _still_carried(self) -> _Carried | None:
+        present = self._session.simulation.revision, self.selection
+        if self._carried is not None and self._carried.valid_for != present:
+            self._carried = None
+        return self._carried

@@ -7,6 +7,7 @@ change by hand is followed by a keyframe before the world moves on, so no replay
 from collections import deque
 from dataclasses import dataclass
 
+from cellwright.base.box import Box
 from cellwright.cells.content import Content
 from cellwright.cells.quadtree.tree import Quadtree
 from cellwright.cells.tiled.store import Tiled
@@ -26,11 +27,13 @@ def weight(content: Content) -> int:
 
 @dataclass
 class Change:
-    """The world as it was before the user changed it."""
+    """The world as it was before the user changed it, or before they undid that."""
 
     what: str
     before: Content
     origin: Origin
+    selection: Box | None
+    has_unsaved_edits: bool
     on_timeline: bool = True  # whether the keyframes before it still lead to it
 
 
@@ -39,6 +42,7 @@ class History:
         self.budget = budget
         self.keyframes: deque[Content] = deque()  # by generation
         self.changes: deque[Change] = deque()
+        self.undone: deque[Change] = deque()  # the last is the next to be redone
         self._keyframe_bytes = self._change_bytes = 0
 
     @property
@@ -66,30 +70,47 @@ class History:
         """That generation and those after it may turn out differently now."""
         while self.keyframes and self.keyframes[-1].generation >= generation:
             self._keyframe_bytes -= weight(self.keyframes.pop())
-        for change in self.changes:
+        for change in (*self.changes, *self.undone):
             change.on_timeline &= change.before.generation <= generation
 
     def forget_timeline(self) -> None:
         self.keyframes.clear()
         self._keyframe_bytes = 0
-        for change in self.changes:
+        for change in (*self.changes, *self.undone):
             change.on_timeline = False
 
-    def add_change(self, change: Change) -> None:
-        self.changes.append(change)
-        self._change_bytes += weight(change.before)
-        while self._change_bytes > self.budget // 2:
-            self._change_bytes -= weight(self.changes.popleft().before)
+    def add_change(self, change: Change | None) -> None:
+        """`None` is one that was too large to keep."""
+        self._forget(self.undone)
+        self._push(self.changes, change)
 
-    def take_back_change(self) -> None:
-        """The world has returned to how it was before the last change."""
-        change = self.changes.pop()
+    def swap(self, present: Change | None, *, redo: bool) -> None:
+        """The world has become the last change, or the last undone one, in place of `present`."""
+        source, target = (self.undone, self.changes) if redo else (self.changes, self.undone)
+        change = source.pop()
         self._change_bytes -= weight(change.before)
+        generation = change.before.generation
+        # A later generation followed from a past that the keyframes are about to lose.
+        is_level = present is not None and present.before.generation == generation
+        if present is not None and not redo:
+            present.on_timeline = is_level
+        self._push(target, present)
         if change.on_timeline:
-            self.forget_from(change.before.generation)
+            self.forget_from(generation)
         else:
             self.forget_timeline()
 
-    def forget_changes(self) -> None:
-        self.changes.clear()
-        self._change_bytes = 0
+    def _push(self, stack: deque[Change], change: Change | None) -> None:
+        if change is None:
+            self._forget(stack)  # going to an older one would skip this one
+            return
+        stack.append(change)
+        self._change_bytes += weight(change.before)
+        while self._change_bytes > self.budget // 2:
+            # The oldest goes first, then the farthest to redo, but never the one just added.
+            oldest = self.changes if len(self.changes) > (stack is self.changes) else self.undone
+            self._change_bytes -= weight(oldest.popleft().before)
+
+    def _forget(self, stack: deque[Change]) -> None:
+        self._change_bytes -= sum(weight(it.before) for it in stack)
+        stack.clear()

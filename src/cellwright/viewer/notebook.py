@@ -6,9 +6,8 @@ from typing import Any
 from cellwright.base import device
 from cellwright.base.errors import CellwrightError
 from cellwright.base.forks import Turns
-from cellwright.engines.simulation import Simulation
 from cellwright.render.look import Look
-from cellwright.viewer.app import Viewer
+from cellwright.viewer.app import MakeViewer
 
 PICTURE_SIZE = (600, 600)
 FRAMES_A_SECOND = 30
@@ -20,7 +19,7 @@ def is_running() -> bool:
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
-def show(simulation: Simulation, look: Look, name: str, turns: Turns | None) -> Any:
+def show(make_viewer: MakeViewer, look: Look, turns: Turns | None) -> Any:
     """A widget that runs for as long as it is in sight."""
     device.best_adapter()
     try:
@@ -32,7 +31,7 @@ def show(simulation: Simulation, look: Look, name: str, turns: Turns | None) -> 
         ) from None
     from cellwright.viewer.window import Window, canvas_size
 
-    viewer = Viewer(simulation, look, name)
+    viewer = make_viewer(look)
     # A kernel cannot reach the browser's clipboard, but the browser can copy and paste here.
     viewer.clipboard = clipboard = ipywidgets.Textarea(
         description="Clipboard", placeholder="Copy puts RLE here, and Paste takes it from here."

@@ -6,29 +6,31 @@ from cellwright.base.box import size_text
 from cellwright.render.palettes import PALETTES
 from cellwright.render.shot import Cut
 from cellwright.scene import presets
-from cellwright.viewer import files, theme, widgets
-from cellwright.viewer.app import Field, Viewer
-from cellwright.viewer.commands import COMMANDS, perform
+from cellwright.viewer import captions, edit_panel, files, opening, theme, widgets
+from cellwright.viewer.app import Field, Viewer, printable
+from cellwright.viewer.commands import COMMANDS
 from cellwright.viewer.controls import Controls
-from cellwright.viewer.editor import TOOLS, WIDEST_BRUSH
 from cellwright.viewer.pace import SPEEDS, figure_text, rate_text, speed_text, step_text
 from cellwright.viewer.rule_panel import RulePanel
 from cellwright.viewer.viewpoint import AXES
 
 FIXED = imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_move
 STEP_BUTTON_WIDTH = 38
+TITLE_BUTTON_WIDTHS = 54, 66
 MOUSE = (
     ("Drag", "pan, or orbit in 3D"),
     ("Right-drag", "pan in 3D; with a tool, as Drag"),
     ("Wheel", "zoom"),
     ("Arrows", "as Drag; with Shift, pan"),
+    ("", "nudge a piece; with Shift, by 8"),
+    ("0 to 9", "draw that state"),
 )
 
 
 class Panel:
-    def __init__(self, viewer: Viewer, controls: Controls) -> None:
+    def __init__(self, viewer: Viewer, controls: Controls, fonts: theme.Fonts) -> None:
         self._viewer, self._controls = viewer, controls
-        self._fonts = theme.apply()
+        self._fonts = fonts
         self._rule = RulePanel(viewer)
         self._presets = presets()
         self._offered_name = self._file_name = ""
@@ -39,6 +41,7 @@ class Panel:
         imgui.set_next_window_pos((left, 0))
         imgui.set_next_window_size((theme.PANEL_WIDTH, height))
         imgui.begin("panel", flags=FIXED | imgui.WindowFlags_.no_scroll_with_mouse)
+        self._title()
         self._figures()
         self._transport()
         # The sections scroll, so that the figures and the notice are always in sight.
@@ -58,7 +61,7 @@ class Panel:
         if self._section("view", focus):
             self._view()
         if self._section("edit", focus):
-            self._edit()
+            edit_panel.build(self._viewer)
         if self._section("rule", focus):
             self._rule.build(focus=focus == "rule")
         if self._section("start", focus):
@@ -74,10 +77,21 @@ class Panel:
         return widgets.section(name, self._fonts.bold)
 
     def _command(self, name: str, label: str, width: float, **state: bool) -> None:
-        command = COMMANDS[name]
-        if widgets.button(f"{label}###{name}", width, **state):
-            perform(self._viewer, command)
-        widgets.hint(f"{command.meaning[0].upper()}{command.meaning[1:]} ({command.keys[0]})")
+        edit_panel.command_button(self._viewer, name, label, width, **state)
+
+    def _title(self) -> None:
+        viewer, left = self._viewer, theme.PANEL_WIDTH - 14 - sum(TITLE_BUTTON_WIDTHS) - 5
+        title = printable(viewer.session.origin.title[:100])
+        imgui.align_text_to_frame_padding()
+        with widgets.font(theme.TEXT_SIZE, self._fonts.bold):
+            widgets.text(widgets.shortened(title, left - 20))
+        widgets.hint(title)
+        imgui.same_line(left)
+        self._command("notes", "Notes", TITLE_BUTTON_WIDTHS[0], lit=viewer.cards.shows_notes)
+        imgui.same_line()
+        self._command(
+            "identify", "Identify", TITLE_BUTTON_WIDTHS[1], lit="identity" in viewer.errands
+        )
 
     def _figures(self) -> None:
         simulation, session = self._viewer.simulation, self._viewer.session
@@ -154,25 +168,6 @@ class Panel:
             if moved != notch:
                 viewpoint.cut = Cut(axis, layers[moved])
 
-    def _edit(self) -> None:
-        editor = self._viewer.editor
-        for width, tool in zip(widgets.columns(len(TOOLS)), TOOLS, strict=True):
-            self._command(tool, tool.capitalize(), width, lit=editor.tool == tool)
-        widths = widgets.columns(4)
-        self._command(
-            "undo", "Undo", next(widths), enabled=bool(self._viewer.session.history.changes)
-        )
-        self._command("copy", "Copy", next(widths))
-        self._command("paste", "Paste", next(widths), lit=editor.floating is not None)
-        self._command("clear", "Clear", next(widths), enabled=editor.selection is not None)
-        if editor.floating is not None:
-            widths = widgets.columns(3)
-            for name in ("turn", "mirror", "cancel"):
-                self._command(name, name.capitalize(), next(widths))
-        elif editor.tool in ("draw", "erase"):
-            side = editor.brush
-            editor.brush = widgets.slider("Brush", side, 1, WIDEST_BRUSH, f"{side} × {side}")
-
     def _start(self) -> None:
         viewer, widths = self._viewer, widgets.columns(3)
         imgui.set_next_item_width(next(widths))
@@ -180,7 +175,7 @@ class Panel:
             for name, scene in self._presets.items():
                 if imgui.selectable(name, name == viewer.name)[0]:
                     with viewer.reporting():
-                        viewer.open_scene(scene)
+                        opening.open_preset(viewer, name)
                 widgets.hint(scene.description)
             imgui.end_combo()
         self._command("soup", "New soup", next(widths))
@@ -205,7 +200,7 @@ class Panel:
         imgui.same_line()
         if widgets.button("Open", -1):
             with viewer.reporting():
-                viewer.open(self._file_name)
+                opening.open_named(viewer, self._file_name)
         widgets.label("Save")
         for width, kind in zip(widgets.columns(len(files.KINDS)), files.KINDS, strict=True):
             if widgets.button(kind.capitalize(), width, enabled=bool(self._file_name.strip())):
@@ -214,6 +209,10 @@ class Panel:
         if entered:
             with viewer.reporting():
                 viewer.save(self._file_name)
+        widgets.label("Folder")
+        widths, has_file = widgets.columns(2), viewer.session.origin.file is not None
+        self._command("previous file", "Previous", next(widths), enabled=has_file)
+        self._command("next file", "Next", next(widths), enabled=has_file)
 
     def _footer(self) -> None:
         viewer = self._viewer
@@ -227,8 +226,7 @@ class Panel:
             words = viewer.notice.text
             widgets.text(words, theme.ERROR if viewer.notice.is_error else theme.ACCENT)
         elif (cell := self._controls.cell()) is not None and viewer.editor.tool != "move":
-            places = zip("xyz", reversed(cell), strict=False)
-            widgets.caption("   ".join(f"{axis} {figure_text(at)}" for axis, at in places))
+            widgets.caption(captions.place_text(cell))
         else:
             widgets.caption("Space pause   N step   B back   R restart   V view")
 

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+from cellwright.base.box import Box
 from cellwright.base.errors import CellwrightError, OutOfRoom
 from cellwright.cells.content import Content
 from cellwright.engines.simulation import Simulation
 from cellwright.render.handling import FIRST_SPEEDS
 from cellwright.rules import Rule
+from cellwright.scene import Scene
 from cellwright.viewer.history import BUDGET, Change, History
 from cellwright.viewer.origin import Origin, under_rule
 from cellwright.viewer.pace import Clock, Pace, figure_text
@@ -35,15 +37,19 @@ class Session:
         simulation: Simulation,
         name: str,
         *,
+        scene: Scene | None = None,
         budget: int = BUDGET,
         clock: Clock = time.perf_counter,
     ) -> None:
         self.simulation, self.clock = simulation, clock
-        self.origin = Origin.of(simulation.snapshot(), name)
+        self.origin = Origin.of(simulation.snapshot(), name, scene)
         simulation.engine()
         self.history = History(budget)
         self.pace = Pace(FIRST_SPEEDS[simulation.grid.ndim], clock)
         self.running = True
+        self.selection: Box | None = None
+        self.has_unsaved_edits = False
+        self._is_browsing = False  # whether the last change went on to another file in the folder
         self._single_step = False  # whether the step under way goes on though the world is paused
         self.populations: deque[tuple[int, int]] = deque(maxlen=PLOTTED)  # with their generations
         self._needs_keyframe = True
@@ -73,6 +79,7 @@ class Session:
             self.history.forget_timeline()
             self.pace.unfinished = 0
             self._needs_keyframe, self._edited_at_origin = True, False
+            self._is_browsing = False
             self._note_present()
 
     def set_running(self, running: bool) -> None:
@@ -112,10 +119,10 @@ class Session:
         changes = self.history.changes
         drops_change = bool(changes) and changes[-1].before.generation > goal
         drops_change = drops_change and changes[-1].on_timeline
-        before = self._copy() if drops_change else None
+        before = self._present("step back") if drops_change else None
         simulation.restore(self.history.keyframe_for(goal))
         if drops_change:
-            self._record("step back", before)
+            self._record(before)
         self.history.forget_from(goal)
         self._needs_keyframe, self._edited_at_origin = True, False
         # A replay over long steps may be long itself, and then it is finished as a step is.
@@ -134,13 +141,14 @@ class Session:
     def editing(self, what: str | None) -> Iterator[Simulation]:
         """A change by hand. With no name, it is more of the last one, and is undone with it."""
         simulation = self.simulation
-        before = None if what is None else self._copy()
+        before = None if what is None else self._present(what)
         try:
             yield simulation
         finally:
             if self.changed_elsewhere:
                 if what is not None:
-                    self._record(what, before)
+                    self._record(before)
+                self.has_unsaved_edits = True
                 self._needs_keyframe = True
                 self._edited_at_origin = simulation.generation == self.origin.content.generation
                 self.pace.restart()
@@ -158,7 +166,7 @@ class Session:
         old = simulation.rule
         kind = "dying " if old.decays else "marked dead " * old.odd_states_live
         if content.grid != simulation.grid:
-            self.begin("new grid", Origin.of(content, self.origin.name))
+            self.begin("new grid", Origin.of(content, self.origin.name, self.origin.scene))
         else:
             self._adopt_edits_as_origin()
             with self.editing("new rule"):
@@ -173,21 +181,37 @@ class Session:
         """Return to the first generation, as it was last drawn, under the present rule."""
         if self.simulation.generation != self.origin.content.generation:
             content = under_rule(self.origin.content, Rule._of(self.simulation.rule))
-            self._replace("restart", content)
+            with self._replacing("restart") as simulation:
+                simulation.restore(content)
 
     def begin(self, what: str, origin: Origin) -> None:
-        self._replace(what, origin.content)
-        self.origin = origin
+        with self._replacing(what) as simulation:
+            simulation.restore(origin.content)
+        self.origin, self.selection, self.has_unsaved_edits = origin, None, False
 
-    def undo(self) -> str:
-        """Returns the name of what was undone."""
-        if not self.history.changes:
-            raise CellwrightError("there is nothing to undo")
-        change = self.history.changes[-1]
+    def open(self, origin: Origin, started: Simulation, *, browsing: bool) -> None:
+        """Begin with an engine that is ready. One undo returns from any amount of browsing."""
+        if self.has_unsaved_edits and not self.history.has_room_for(self.simulation.view()):
+            raise CellwrightError("this world is too large for undo to keep, so save it first")
+        what = None if browsing and self._is_browsing else f"opening of {origin.name}"
+        with self._replacing(what) as simulation:
+            simulation.take_over(started)
+        if what is None and self.history.changes:
+            self.history.changes[-1].what = f"opening of {origin.name}"
+        self.origin, self.selection, self.has_unsaved_edits = origin, None, False
+        self._is_browsing = browsing
+
+    def undo(self, *, redo: bool = False) -> str:
+        """Returns the name of what was undone, or done again."""
+        if not (stack := self.history.undone if redo else self.history.changes):
+            raise CellwrightError(f"there is nothing to {'redo' if redo else 'undo'}")
+        change = stack[-1]
+        present = self._present(change.what)
         self.simulation.restore(change.before)
-        self.history.take_back_change()
-        self.origin, self.pace.unfinished = change.origin, 0
+        self.history.swap(present, redo=redo)
+        self.origin, self.selection, self.pace.unfinished = change.origin, change.selection, 0
         self._needs_keyframe, self._edited_at_origin = True, False
+        self.has_unsaved_edits, self._is_browsing = change.has_unsaved_edits, False
         if not change.on_timeline:
             self.populations.clear()
         self.pace.restart()
@@ -199,10 +223,13 @@ class Session:
         self._adopt_edits_as_origin()
         return under_rule(self.origin.content, Rule._of(self.simulation.rule))
 
-    def _replace(self, what: str, content: Content) -> None:
+    @contextmanager
+    def _replacing(self, what: str | None) -> Iterator[Simulation]:
+        had_edits = self.has_unsaved_edits
         with self.editing(what) as simulation:
-            simulation.restore(content)
+            yield simulation
             self.populations.clear()
+        self.has_unsaved_edits = had_edits
         self.history.forget_timeline()
         self._edited_at_origin, self.pace.unfinished = False, 0
 
@@ -236,12 +263,15 @@ class Session:
         fits = self.history.has_room_for(self.simulation.view())
         return self.simulation.snapshot() if fits else None
 
-    def _record(self, what: str, before: Content | None) -> None:
-        if before is None:
-            self.history.forget_changes()  # undoing an older one would skip this one
-            return
-        origin = replace(self.origin, content=before) if self._edited_at_origin else self.origin
-        self.history.add_change(Change(what, before, origin))
+    def _present(self, what: str) -> Change | None:
+        if (now := self._copy()) is None:
+            return None
+        origin = replace(self.origin, content=now) if self._edited_at_origin else self.origin
+        return Change(what, now, origin, self.selection, self.has_unsaved_edits)
+
+    def _record(self, change: Change | None) -> None:
+        self.history.add_change(change)
+        self._is_browsing = False
 
     def _note_present(self) -> None:
         simulation = self.simulation

@@ -12,11 +12,10 @@ from typing import Any
 
 from cellwright.base import device
 from cellwright.base.errors import CellwrightError
-from cellwright.engines.simulation import Simulation
 from cellwright.render import pictures
 from cellwright.render.look import Look
 from cellwright.render.shot import Shot
-from cellwright.viewer.app import Field, Viewer, printable
+from cellwright.viewer.app import Field, MakeViewer, Viewer, printable
 from cellwright.viewer.controls import LEFT, MIDDLE, RIGHT, Controls
 from cellwright.viewer.pace import figure_text, rate_text, speed_text, step_text
 
@@ -25,7 +24,8 @@ FRAME_SECONDS = 1 / 15
 TEXT_ROWS = 3
 KEYS = (
     "Q quit  Space pause  N step  B back  R restart  +/- speed  </> step  [ ] zoom  F frame  "
-    "arrows move  V view  P palette  S soup  / rule  W save  D draw  U undo  C cut"
+    "arrows move  V view  P palette  S soup  / rule  W save  D draw  U undo  Z redo  "
+    "I identify  # notes  {/} files  C cut"
 )
 NAMED_KEYS = {
     "KEY_ESCAPE": "Escape",
@@ -40,7 +40,7 @@ BUTTONS = {"LEFT": LEFT, "RIGHT": RIGHT, "MIDDLE": MIDDLE}
 PROMPTS = {"rule": "Rule: ", "file": "Save as: "}
 
 
-def show(simulation: Simulation, look: Look, name: str) -> None:
+def show(make_viewer: MakeViewer, look: Look, ndim: int) -> None:
     try:
         import blessed
     except ImportError:
@@ -54,13 +54,13 @@ def show(simulation: Simulation, look: Look, name: str) -> None:
             "--terminal needs a terminal with colours; over SSH, use ssh -t. "
             "`cellwright run -o` writes pictures and movies without one"
         )
-    if look.view_of(simulation.grid.ndim) != "flat":
+    if look.view_of(ndim) != "flat":
         device.best_adapter()
     # A scene's pixels are a window's, and far finer than these.
     look = replace(
         look, resolution=_picture_size(terminal), scale=None if look.resolution else look.scale
     )
-    screen = Screen(Viewer(simulation, look, name), terminal)
+    screen = Screen(viewer := make_viewer(look), terminal)
     with (
         terminal.fullscreen(),
         terminal.hidden_cursor(),
@@ -69,6 +69,7 @@ def show(simulation: Simulation, look: Look, name: str) -> None:
         suppress(KeyboardInterrupt),
     ):
         screen.run()
+    viewer.errands.close()
 
 
 def _reach_keyboard() -> None:
@@ -167,8 +168,9 @@ class Screen:
                 self._drawn = wanted
                 pixels = pictures.picture(viewer.simulation.view(), wanted[1]).tolist()
                 self._picture = list(map(self._row, pixels[::2], pixels[1::2]))
-        picture = [*self._picture, *[""] * size[1]][: size[1] // 2]
         width = max(1, size[0] - 1)  # writing in the screen's last cell would scroll it
+        card = self._card(width)
+        picture = [*card, *self._picture[len(card) :], *[""] * size[1]][: size[1] // 2]
         status, keys = printable(self._status()), printable(self._keys())
         lines = [terminal.bold(status), *textwrap.wrap(keys, width), "", ""]
         text = [terminal.truncate(line, width) + terminal.clear_eol for line in lines[:TEXT_ROWS]]
@@ -182,6 +184,16 @@ class Screen:
         )
         sys.stdout.flush()
         self._sent = rows
+
+    def _card(self, width: int) -> list[str]:
+        """It takes the place of the picture's first rows."""
+        terminal = self._terminal
+        if (card := self._viewer.cards.shown) is None:
+            return []
+        lines = [card.title, *card.text.splitlines()[: terminal.height]]
+        wrapped = (textwrap.wrap(printable(it[: width * terminal.height]), width) for it in lines)
+        rows = (row for it in wrapped for row in it or [""])
+        return [terminal.truncate(row, width) + terminal.clear_eol for row in rows]
 
     def _row(self, upper: list[list[int]], lower: list[list[int]]) -> str:
         runs = itertools.groupby((*top, *bottom) for top, bottom in zip(upper, lower, strict=True))
@@ -207,4 +219,6 @@ class Screen:
         if self._prompt is not None:
             typed = f"{self._typed}█" if self._typed else f"█({self._offer(self._prompt)})"
             return PROMPTS[self._prompt] + typed
+        if (doing := viewer.errands.doing) is not None:
+            return f"{doing}... Escape cancels"
         return KEYS if viewer.notice is None else viewer.notice.text

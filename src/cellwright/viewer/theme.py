@@ -1,12 +1,17 @@
 """The panel's colours, spacing and type."""
 
+import functools
 from dataclasses import dataclass
 from importlib import resources
 
 from imgui_bundle import imgui
 
+from cellwright.render.palettes import Palette
+from cellwright.rules.transition import Transition
+
 PANEL_WIDTH, LABEL_WIDTH = 320, 72
 TEXT_SIZE, SMALL_SIZE, LARGE_SIZE = 16.0, 14.0, 25.0
+CARD_SIZE, CARD_ROUNDING = 15.0, 7.0
 
 
 def _color(digits: str, alpha: float = 1.0) -> imgui.ImVec4:
@@ -20,6 +25,8 @@ TEXT, QUIET = _color("e3e7f0"), _color("8b94aa")
 ACCENT, ACCENT_HOVERED, ON_ACCENT = _color("ffb347"), _color("ffc674"), _color("1c1405")
 WASH, SELECTION = _color("ffb347", 0.2), _color("5cc8ff")
 ERROR = _color("ff8a85")
+CARD = _color("161922", 0.95)
+BOLD_LINE = _color("8b94aa", 0.3)
 NOTHING = _color("000000", 0)
 
 COLORS = (
@@ -41,6 +48,14 @@ COLORS = (
 class Fonts:
     plain: imgui.ImFont
     bold: imgui.ImFont
+    fixed: imgui.ImFont  # for tables and drawings made of letters
+
+
+@functools.lru_cache(maxsize=1)
+def state_colors(palette: Palette, rule: Transition) -> list[imgui.ImVec4]:
+    """As the picture shows them."""
+    table = palette.suited_to(rule).table(rule.states)
+    return [_color(bytes(color).hex()) for color in table[: rule.states]]
 
 
 def apply() -> Fonts:
@@ -55,6 +70,7 @@ def apply() -> Fonts:
     style.frame_rounding = style.popup_rounding = style.child_rounding = 5
     style.grab_rounding = 3
     style.font_size_base = TEXT_SIZE
-    folder = resources.files("imgui_bundle") / "assets" / "fonts" / "Roboto"
-    files = (str(folder / f"Roboto-{weight}.ttf") for weight in ("Regular", "Bold"))
+    folder = resources.files("imgui_bundle") / "assets" / "fonts"
+    names = "Roboto/Roboto-Regular", "Roboto/Roboto-Bold", "Inconsolata-Medium"
+    files = (str(folder / f"{name}.ttf") for name in names)
     return Fonts(*(imgui.get_io().fonts.add_font_from_file_ttf(it, TEXT_SIZE) for it in files))

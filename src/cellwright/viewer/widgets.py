@@ -9,9 +9,10 @@ from cellwright.viewer import theme
 from cellwright.viewer.pace import figure_text
 
 
-def text(words: str, color: imgui.ImVec4 = theme.TEXT) -> None:
+def text(words: str, color: imgui.ImVec4 = theme.TEXT, *, width: float = 0) -> None:
+    """It wraps so far from the window's left edge, or else at its right edge."""
     imgui.push_style_color(imgui.Col_.text, color)
-    imgui.push_text_wrap_pos(0)
+    imgui.push_text_wrap_pos(width)
     imgui.text_unformatted(words)
     imgui.pop_text_wrap_pos()
     imgui.pop_style_color()
@@ -29,6 +30,14 @@ def font(size: float, face: imgui.ImFont | None = None) -> Iterator[None]:
 def caption(words: str) -> None:
     with font(theme.SMALL_SIZE):
         text(words, theme.QUIET)
+
+
+def shortened(words: str, width: float) -> str:
+    if imgui.calc_text_size(words).x <= width:
+        return words
+    while words and imgui.calc_text_size(f"{words}…").x > width:
+        words = words[:-1]
+    return f"{words}…"
 
 
 def section(title: str, face: imgui.ImFont) -> bool:
@@ -75,6 +84,27 @@ def button(label: str, width: float, *, lit: bool = False, enabled: bool = True)
     pressed = imgui.button(label, imgui.ImVec2(width, 0))
     imgui.end_disabled()
     imgui.pop_style_color(len(colors) if lit else 0)
+    return pressed
+
+
+def swatch(label: str, color: imgui.ImVec4, width: float, *, lit: bool) -> bool:
+    """A button in a colour of its own, with a ring round it if it is lit."""
+    is_light = 0.3 * color.x + 0.6 * color.y + 0.1 * color.z > 0.5
+    for role in (imgui.Col_.button, imgui.Col_.button_hovered, imgui.Col_.button_active):
+        imgui.push_style_color(role, color)
+    imgui.push_style_color(imgui.Col_.text, theme.WELL if is_light else theme.TEXT)
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, imgui.ImVec2(0, 5))
+    with font(theme.SMALL_SIZE - (len(label) > 2) * 2):
+        pressed = button(f"{label}##state", width)
+    imgui.pop_style_var()
+    imgui.pop_style_color(4)
+    corners, canvas = (
+        (imgui.get_item_rect_min(), imgui.get_item_rect_max()),
+        imgui.get_window_draw_list(),
+    )
+    rings = ((theme.WELL, 5), (theme.ACCENT, 2)) if lit else ((theme.HOVERED, 1),)
+    for ring, thickness in rings:
+        canvas.add_rect(*corners, imgui.get_color_u32(ring), 5, thickness=thickness)
     return pressed
 
 

@@ -6,8 +6,9 @@ from typing import Any
 from cellwright.base import device
 from cellwright.base.forks import Turns
 from cellwright.render.look import MOST_PIXELS_A_SIDE, Look
-from cellwright.viewer import theme
+from cellwright.viewer import opening, theme
 from cellwright.viewer.app import Viewer
+from cellwright.viewer.captions import Captions
 from cellwright.viewer.controls import Controls, Event
 from cellwright.viewer.gui import Gui
 from cellwright.viewer.overlay import Overlay
@@ -41,7 +42,8 @@ class Window:
         self._stage = Stage(viewer.simulation)
         self._gui = Gui(target_format, viewer.clipboard)
         self.controls = Controls(viewer)
-        self._panel = Panel(viewer, self.controls)
+        fonts = theme.apply()
+        self._panel, self._captions = Panel(viewer, self.controls, fonts), Captions(viewer, fonts)
         self._events: list[Event] = []
         self._panel_has_pointer = False  # a press began on it
         self._redraw_until = self._drawing_seconds = 0.0
@@ -67,6 +69,11 @@ class Window:
                 self.canvas.request_draw()
             delay = 0.5 / FRAMES_A_SECOND if self.viewer.session.is_advancing else IDLE_SECONDS
             loop.call_later(delay, self.keep_awake, loop)
+
+    def drop(self, names: list[str]) -> None:
+        """Files have been dropped on the window. The first opens."""
+        for name in names[:1]:
+            self._receive({"event_type": "drop", "name": name})
 
     @property
     def _is_moving(self) -> bool:
@@ -97,7 +104,13 @@ class Window:
         self._fit()
         events, self._events = self._events, []
         for event in events:
-            self._on_key(event) if event["event_type"] in KEY_EVENTS else self._on_pointer(event)
+            if event["event_type"] == "drop":
+                with viewer.reporting():
+                    opening.open_named(viewer, event["name"])
+            elif event["event_type"] in KEY_EVENTS:
+                self._on_key(event)
+            else:
+                self._on_pointer(event)
         if events:
             self._settle()  # a slider that is being dragged acts now
             self._fit()
@@ -139,6 +152,7 @@ class Window:
         ratio = self.canvas.get_pixel_ratio()
         pixel = event["x"] * ratio, event["y"] * ratio
         over_panel = event["x"] >= self._picture_size[0] or self._gui.has_popup
+        over_panel |= self._captions.covers(event["x"], event["y"])
         for_panel = controls.gesture is None and (over_panel or self._panel_has_pointer)
         if kind in ("pointer_down", "pointer_up"):
             self._gui.feed(event | {"event_type": "pointer_move"})
@@ -171,6 +185,7 @@ class Window:
             if with_picture and self._stage.texture_view is not None:
                 self._gui.show_picture(self._stage.texture_view, self._picture_size)
                 Overlay(self.viewer.viewpoint.shot, ratio).build(self.viewer, self.controls)
+            self._captions.build(*self._picture_size)
             if self.viewer.shows_panel:
                 self._panel.build(self._picture_size[0], size[1])
 
