@@ -169,6 +169,14 @@ def test_where_the_camera_goes(shots, generations, options, yaws):
     assert shots[-1][0] == generations
 
 
+def test_the_camera_backs_away_smoothly_from_tweened_growth(shots):
+    world = crystal()
+    world.step(8)
+    world.film("a.gif", 6, every="1/6", tween=True, resolution=(8, 8))
+    steps = np.diff([shot.camera.span for _, shot in shots])[12:]
+    assert 0 < steps.max() < 1.5 * steps.min()
+
+
 def test_each_traced_frame_has_its_own_noise(shots):
     crystal().film("a.gif", frames=3, orbit=0, samples=4, floor=True, resolution=(8, 8))
     assert [(it.noise_seed, it.paths, it.floor) for _, it in shots] == [

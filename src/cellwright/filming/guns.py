@@ -19,7 +19,8 @@ from cellwright.base.errors import CellwrightError
 from cellwright.engines.simulation import Simulation
 from cellwright.formats import apgcode
 from cellwright.outputs.movies.timeline import Loop
-from cellwright.render.director import Director, Hold
+from cellwright.render.director import Director
+from cellwright.render.hold import Hold
 from cellwright.render.lattices import CUBES_HORIZON
 from cellwright.render.look import Look
 

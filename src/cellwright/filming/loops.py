@@ -13,7 +13,7 @@ from cellwright.filming import guns
 from cellwright.outputs.movies.timeline import Loop
 from cellwright.outputs.progress import ProgressBar
 from cellwright.render.ages import span_of
-from cellwright.render.director import Hold
+from cellwright.render.hold import Hold
 from cellwright.render.look import Look
 
 

@@ -4,7 +4,6 @@ import math
 import operator
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +11,20 @@ from cellwright.base.box import Box, Lattice
 from cellwright.base.errors import CellwrightError
 from cellwright.cells.content import Content
 from cellwright.render.geometry import GEOMETRIES, SQUARES, Extent, Geometry
+from cellwright.render.hold import Hold
 from cellwright.render.keyframes import value_at
 from cellwright.render.look import Look
 from cellwright.render.palettes import palette_for
-from cellwright.render.shot import FARTHEST_SPAN, LENS, SPHERE_RADIUS, Camera, Cut, Shot, length
+from cellwright.render.shot import (
+    FARTHEST_SPAN,
+    LENS,
+    SPHERE_RADIUS,
+    Camera,
+    Cut,
+    Shot,
+    Tween,
+    length,
+)
 from cellwright.render.studio import SinkingFloor
 
 DEFAULT_RESOLUTION = (1280, 720)
@@ -29,6 +38,7 @@ MARGIN = {"flat": 1.1, "cubes": 1.04, "sphere": 1.32, "voxels": 1.04}
 SURVEY_SIDE = 64  # samples along each axis, to find how far a 3D pattern reaches
 LEAST_SURVEYED = 500  # fewer live samples than this may have missed an outlier
 LEAST_MARGIN = 1.04  # while the camera catches up
+SMOOTH_ROOM = 1.14  # more margin, so that the camera can ease after tweened growth
 # The share of the way to its goal that a following camera goes in a frame.
 CENTRING, WIDENING, NARROWING = 0.1, 0.15, 0.02
 CRISP_LOSS = 0.2  # the share of its scale that a flat picture gives up for whole pixels a cell
@@ -38,32 +48,28 @@ LEAST_GLOBE_HEIGHT = 32
 LOOP_RESOLUTION, LOOP_SIDE, LARGEST_LOOP_SCALE = (640, 480), 640, 24
 
 
-class Hold(NamedTuple):
-    """A box that the camera keeps to, whatever the cells do."""
-
-    box: Box
-    velocity: tuple[Fraction, ...]  # in cells a generation
-
-    def offset(self, generations: Fraction) -> tuple[Fraction, ...]:
-        return tuple(speed * generations for speed in self.velocity)
-
-    def taken_back(self, generations: int) -> Box:
-        """The whole cells round where the box was, so many generations before."""
-        offset = self.offset(Fraction(generations))
-        start, stop = (map(operator.sub, at, offset) for at in (self.box.start, self.box.stop))
-        return Box.between([*map(math.floor, start)], [*map(math.ceil, stop)])
-
-
 class Director:
-    """Makes the shots of one still, movie or window. `moving` says that more will follow."""
+    """Makes the shots of one still, movie or window. `moving` says that more will follow.
+
+    `smooth` is for a movie whose cells are tweened.
+    """
 
     def __init__(
-        self, look: Look, content: Content, *, moving: bool = False, hold: Hold | None = None
+        self,
+        look: Look,
+        content: Content,
+        *,
+        moving: bool = False,
+        hold: Hold | None = None,
+        smooth: bool = False,
     ) -> None:
         self.look, self.view = look, look.view_of(content.grid.ndim)
         self._moving, self._hold = moving and hold is None, hold
         # The grid itself, a pixel a cell: only squares, and no colours of the rule's own.
         self._plain = self.view == "flat" and replace(look, view=None) == Look(scale=1)
+        self._margin = MARGIN[self.view] * (
+            SMOOTH_ROOM if smooth and not hold and self.view != "sphere" else 1
+        )
         self._previous: Camera | None = None
         self._globe: Box | None = None
         self._floor = SinkingFloor()
@@ -80,6 +86,7 @@ class Director:
         turn: float = 0.0,
         progress: Fraction = Fraction(0),
         elapsed: Fraction = Fraction(0),
+        tween: Tween | None = None,
     ) -> Shot:
         """The next shot, at `self.size`, with the camera `turn` degrees further round.
 
@@ -127,7 +134,12 @@ class Director:
             )
         else:
             camera = self._followed(self._nearer(camera, subject))
-            camera = self._framed(camera, self._span_for(camera, subject, content))
+            needed = self._span_for(camera, subject, content)
+            if tween and not self._hold and self.view != "sphere":  # or it would jerk back
+                earlier = replace(content, cells=tween.earlier)
+                before = self._span_for(camera, self._subject(earlier), earlier)
+                needed = before + (needed - before) * tween.fraction
+            camera = self._framed(camera, needed)
         if self._hold:
             offset = self._hold.offset(elapsed)
             camera = replace(camera, centre=tuple(map(operator.add, camera.centre, offset)))
@@ -147,6 +159,7 @@ class Director:
             subject,
             cut,
             geometry=geometry,
+            tween=tween,
             paths=look.samples or 0,
             floor=bool(look.floor),
             transparent=bool(look.transparent),
@@ -262,7 +275,7 @@ class Director:
         )
 
     def _framed(self, camera: Camera, needed: float) -> Camera:
-        span = needed * MARGIN[self.view]
+        span = needed * self._margin
         if self._previous is not None and self.view != "sphere":
             before = self._previous.span
             span = max(

@@ -152,7 +152,8 @@ def palette_for(text: str | None, view: str, color_by: str | None = None) -> Pal
         stops = _stops(gradient(stops, 41)[: round(41 * VISIBLE_SHARE)])
     if color_by == "distance":
         return replace(PALETTES["distance"], background=palette.background, by_distance=stops)
-    return Palette(palette.background, *stops.split(maxsplit=1))
+    first, rest = stops.split(maxsplit=1)
+    return Palette(palette.background, first, rest)
 
 
 def _palette(text: str) -> Palette:

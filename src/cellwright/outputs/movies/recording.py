@@ -71,7 +71,13 @@ class Recording:
         with saving.naming(name):
             if self._director is None:
                 hold = self.timeline.loop.hold if self.timeline.loop else None
-                self._director = Director(look, start, moving=self.timeline.frames > 1, hold=hold)
+                self._director = Director(
+                    look,
+                    start,
+                    moving=self.timeline.frames > 1,
+                    hold=hold,
+                    smooth=self.timeline.tween,
+                )
                 self._shot = self._director.shot(start)
                 pictures.check(start, self._shot)
             if self.timeline.orbit and self._shot.view == "flat":
@@ -125,15 +131,16 @@ class Recording:
                 turn=timeline.turn(frame),
                 progress=timeline.progress(frame),
                 elapsed=timeline.elapsed(frame),
+                tween=tween,
             )
         if frame >= timeline.skipped:
-            draw = functools.cache(lambda: self._draw(drawn, frame, tween))
+            draw = functools.cache(lambda: self._draw(drawn, frame))
             for writer in self.writers:
                 writer.add(content, draw)
             self.frames_done = frame + 1
 
-    def _draw(self, content: Content, frame: int, tween: Tween | None) -> Pixels:
-        shot = replace(self._shot, tween=tween, noise_seed=frame if self._shot.paths else 0)
+    def _draw(self, content: Content, frame: int) -> Pixels:
+        shot = replace(self._shot, noise_seed=frame if self._shot.paths else 0)
         # Slow motion with a camera at rest shows the same picture again.
         if self._latest is None or self._latest[:2] != (content.generation, shot):
             self._latest = content.generation, shot, pictures.picture(content, shot)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from cellwright.render.director import Hold
+from cellwright.render.hold import Hold
 
 USUAL_FPS = Fraction(30)
 
