@@ -2,26 +2,24 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cellwright import formats
-from cellwright.base.box import Box, size_text, subtract
+from cellwright.base.box import Box, subtract
 from cellwright.base.errors import CellwrightError, number_text, whole_number, whole_numbers
 from cellwright.base.grid import Grid
 from cellwright.base.pickles import Stored
 from cellwright.cells import phases
 from cellwright.cells.algebra import copies, operations, sets
 from cellwright.cells.content import Content, Notes
-from cellwright.cells.converting import carried
 from cellwright.cells.dense import checked_copy
 from cellwright.cells.mixed_soup import recipe_of
-from cellwright.cells.placement import grid_under, place
+from cellwright.cells.placement import placed_at, with_rule
 from cellwright.cells.soup import Soup
-from cellwright.cells.symmetry import permuted, reoriented, reoriented_grid, same_cells
+from cellwright.cells.symmetry import same_cells
 from cellwright.engines.advancing import advanced
 from cellwright.outputs import saving
 from cellwright.rules import Rule
@@ -65,10 +63,10 @@ class Pattern(Stored):
             grid = Grid(cells.box.shape, "wrap") if bounded else Grid.infinite(cells.box.ndim)
             content = Content(cells, grid)
         if given is not None:
-            content = _with_rule(content, given)
+            content = with_rule(content, given)
         if position is not None:
             start = content.cells.box.start
-            content = _at(content, whole_numbers(position, "the position"))
+            content = placed_at(content, whole_numbers(position, "the position"))
             if isinstance(array, Pattern) and isinstance(array._content.rule, Margolus):
                 content = phases.moved(content, subtract(content.cells.box.start, start))
         self._content, self._hash = content, None
@@ -237,15 +235,7 @@ class Pattern(Stored):
         return found
 
     def _reoriented(self, flips: Sequence[int], order: Sequence[int]) -> "Pattern":
-        content = self._content
-        grid, start = reoriented_grid(content.grid, flips, order), content.frame.start
-        cells = reoriented(content.cells, content.frame, flips, order)
-        if any(grid.shape):  # a tube's position is along its length
-            cells = cells.moved(subtract(permuted(start, order), start))
-            start = permuted(start, order)
-        corner = content.file_corner and permuted(content.file_corner, order)
-        turned = replace(content, cells=cells, grid=grid, file_corner=corner)
-        return Pattern._of(phases.reoriented(turned, content.frame, start, flips, order))
+        return Pattern._of(operations.reoriented(self._content, flips, order))
 
     def _transition(self) -> Transition | None:
         try:
@@ -302,39 +292,28 @@ def _search_options(halo: Any, orientations: Any) -> tuple[int, bool]:
     return whole_number(halo, "the halo", least=0), bool(orientations)
 
 
-def _with_rule(content: Content, rule: Rule) -> Content:
-    if rule._grid is not None:
-        return place(content, rule)
-    content = carried(content, rule._transition)
-    transition = phases.inherited(rule._transition, content.rule)
-    return replace(content, rule=transition, grid=grid_under(transition, content.grid))
-
-
-def _at(content: Content, position: tuple[int, ...]) -> Content:
-    box, grid = content.cells.box, content.grid
-    if len(position) != grid.ndim:
-        raise CellwrightError(f"the position is {len(position)}D, but the cells are {grid.ndim}D")
-    if not grid.frame(target := Box(position, box.shape)).contains(target):
-        raise CellwrightError(
-            f"{size_text(box.shape)} cells at {position} overhang the edge of {grid}"
-        )
-    return replace(content, cells=content.cells.moved(subtract(position, box.start)))
-
-
 def load(
     source: str | os.PathLike[str],
     *,
     rule: Rule | str | None = None,
     rule_dir: str | os.PathLike[str] | None = None,
+    voxels: int | None = None,
+    extrude: int | None = None,
+    fill: float | None = None,
+    seed: int | None = None,
 ) -> Pattern:
-    """Read a pattern, an array or a picture, gzipped or not, or the start of a scene or a preset.
+    """Read a pattern, an array, a picture or a model, or the start of a scene or a preset.
 
     It also takes an apgcode, and `"-"` for standard input. `rule` is as `--rule`; an apgcode with
     dying cells needs it. A rule's table is looked for in the file, beside it, and in `rule_dir`.
+
+    A mesh gets `voxels` cells along its longest side, 64 by default. `extrude` gives a 2D source so
+    many layers. `fill` is the density of a soup in the source's shape, which `seed` fixes.
     """
     if source is None:  # to a scene, that would mean a soup
         raise CellwrightError("expected the name of a file, not None")
-    return Pattern._of(Scene.of(source, rule=rule, rule_dir=rule_dir).start())
+    shaping = {"voxels": voxels, "extrude": extrude, "fill": fill, "seed": seed}
+    return Pattern._of(Scene.of(source, rule=rule, rule_dir=rule_dir, **shaping).start())
 
 
 def parse(text: str) -> Pattern:

@@ -217,7 +217,8 @@ class World(Stored):
     def save(self, path: str | os.PathLike[str], **picture_options: Any) -> None:
         """Write the world in the format that the extension names. The write is atomic.
 
-        A picture takes the options of `render`, and a .vox model its `palette`.
+        A picture takes the options of `render`, a .vox, .obj or .glb its `palette` and `color_by`,
+        and a mesh `printable` and `smooth`.
         """
         look = saving.look_for(path, picture_options)
         saving.save(self._simulation.view(), path, look, self._replay.ages(self._simulation, look))

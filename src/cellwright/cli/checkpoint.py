@@ -75,7 +75,7 @@ class Checkpoint:
     def open(self, scene: Scene) -> tuple[int, Content]:
         """The run's first generation, and the world to go on from. It must be claimed."""
         saved = formats.read(self.path) if self.path.exists() else None
-        if saved is not None and scene.is_soup and scene.seed is None:
+        if saved is not None and (scene.is_soup or scene.fill is not None) and scene.seed is None:
             scene = replace(scene, seed=saved.notes.seed)
         start = scene.content()
         if start.notes.chance_seed is None:

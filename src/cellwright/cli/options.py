@@ -75,6 +75,9 @@ start = together(
     ),
     _option("--soup-size", "WxH[xD]", "Confine a soup to a centred box. Default: the whole grid."),
     _option("--density", "P", "A soup's share of live cells. Default: 0.5."),
+    _option("--voxels", "SIDE", "The cells along the longest side of a mesh. Default: 64."),
+    _option("--extrude", "DEPTH", "Make a 2D source solid, with so many layers."),
+    _option("--fill", "P", "Put a soup of this density in the source's shape."),
     _option("--seed", "N", "The seed of a soup, and of chance. Default: random, and reported."),
 )
 
@@ -118,6 +121,11 @@ staging = together(
     _option("--aperture", "A", "With --samples, blur what is nearer or farther. Try 0.05."),
     _switch("--floor", "Put a ground under voxels, which takes their shadows."),
     _switch("--transparent", "Leave the background clear, in a .png, .webp or .webm."),
+)
+
+mesh = together(
+    _switch("--printable", "Make a mesh one smooth, watertight body, from the largest piece."),
+    _option("--smooth", "PASSES", "Round a mesh off. Default: 0; with --printable, 10."),
 )
 
 movie = together(

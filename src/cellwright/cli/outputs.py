@@ -10,12 +10,12 @@ from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.cells.content import Content
 from cellwright.cli import printing
 from cellwright.cli.populations import PopulationLog
-from cellwright.formats import rle, vox
+from cellwright.formats import rle
 from cellwright.outputs import movies, saving
 from cellwright.outputs.movies.writers import FrameWriter
 from cellwright.render import stills
 from cellwright.render.ages import Ages
-from cellwright.render.look import Look
+from cellwright.render.look import MESH_OPTIONS, Look
 from cellwright.scene import values
 
 STANDARD_OUTPUT = "-"
@@ -48,12 +48,14 @@ class Outputs:
             return bool(self.sequences)
         if option in values.MOVIE_OPTIONS:
             return any(name in self.sequences for name in self._drawn)
-        models = any(name.lower().endswith(vox.EXTENSION) for name in self.names)
-        return bool(self._drawn) or (option == "palette" and models)
+        shown = any(saving.shows(name, option) for name in self.names)
+        return shown or (bool(self._drawn) and option not in MESH_OPTIONS)
 
     def refuse_unused(self, options: Iterable[str]) -> None:
         for option in options:
             flag = values.flag(option)
+            if option in MESH_OPTIONS and not self.uses(option):
+                raise CellwrightError(f"{flag} is for meshes; add one, as in -o world.stl")
             if option in values.PICTURE_OPTIONS and not self.uses(option):
                 raise CellwrightError(f"{flag} is for pictures; add one, as in -o world.png")
             if option in values.MOVIE_OPTIONS and not self.uses(option):
@@ -100,7 +102,7 @@ class Outputs:
                 if log is not None and name in self.tables:
                     log.write(file)
                 else:
-                    saving.write(content, file, name, look, draw)
+                    saving.write(saving.held_by(name, content, ages), file, name, look, draw)
                 file.flush()  # a full disk must show before the first file is replaced
             was_read = self._print(content, facts)
             for writer in writers:

@@ -20,6 +20,7 @@ Examples:
   cellwright run gosper-gun --loop -o gun.gif
   cellwright run pyroclastic -g 120 --every 0.5 --orbit 90 -o fire.webp
   cellwright run coral -g 60 --frames 240 --tween --color-by age -o coral.webp
+  cellwright run coral -g 60 --printable -o coral.stl
   cellwright run acorn -g 5000 --every 100 -o "acorn-####.png"
   cellwright run --rule 345/2/4 --size 1920x1080 --seed 7 -g 1e4 -o star-wars.npz
   cellwright run star-wars.npz -g "2**10" --json
@@ -43,8 +44,8 @@ Examples:
     multiple=True,
     metavar="FILE",
     help="Cells: .rle, .mc, .cells, .lif, .rle3, .npy, .npz, .vox, or - for RLE. A picture: .png, "
-    ".jpg. A movie: .gif, .webp, .mp4, .webm. Populations: .csv. #### in a name writes a file a "
-    "frame. May be repeated.",
+    ".jpg. A movie: .gif, .webp, .mp4, .webm. A mesh: .stl, .obj, .glb. Populations: .csv. #### in "
+    "a name writes a file a frame. May be repeated.",
 )
 @options.start
 @options.engine
@@ -61,6 +62,7 @@ Examples:
 @options.picture
 @options.staging
 @options.movie
+@options.mesh
 @options.json_report
 def run(
     source: str | None,

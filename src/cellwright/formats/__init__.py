@@ -18,12 +18,14 @@ from cellwright.formats import (
     life,
     macrocell,
     mcell,
+    mesh,
     npy,
     npz,
     picture,
     plaintext,
     rle,
     rle3,
+    vox,
     xlife,
     zips,
 )
@@ -35,7 +37,7 @@ from cellwright.rules.files.folders import Folders
 from cellwright.rules.transition import Transition
 
 # Tried in order. Binary formats come first, so that they are never decoded as text.
-BINARY_READERS: tuple[Reader, ...] = (npy.FORMAT, npz.FORMAT, picture.FORMAT)
+BINARY_READERS: tuple[Reader, ...] = (npy.FORMAT, npz.FORMAT, picture.FORMAT, vox.FORMAT, mesh.FORMAT)
 TEXT_READERS: tuple[Reader, ...] = (
     macrocell.FORMAT,
     rle3.FORMAT,
@@ -51,12 +53,15 @@ FORMATS = tuple(entry for entry in READERS if isinstance(entry, Format))
 
 
 def read(
-    source: str | os.PathLike[str], rule: Rule | str | None = None, folders: Folders = ()
+    source: str | os.PathLike[str],
+    rule: Rule | str | None = None,
+    folders: Folders = (),
+    voxels: int | None = None,
 ) -> Content:
     """A file's content, or standard input's for "-". `rule` replaces its rule, but not its grid.
 
     A table that it names is looked for beside it, and then in `folders`. The path may lead into
-    a zip archive.
+    a zip archive. `voxels` is the number of cells along a mesh's longest side.
     """
     name = "standard input" if source == "-" else path_text(source)
     replacement = _transition(rule)
@@ -64,10 +69,11 @@ def read(
         raise CellwrightError(f"{name[:40]!r} is not a file name; cellwright.parse reads RLE text")
     try:
         if source == "-":
-            return _read(Source(_standard_input(), replacement, folders), f"{name}: ")
+            return _read(Source(_standard_input(), replacement, folders, voxels), f"{name}: ")
         path, member = zips.split(source)
         with path.open("rb") as file:
-            return _read(Source(file, replacement, (path.parent, *folders)), f"{name}: ", member)
+            opened = Source(file, replacement, (path.parent, *folders), voxels)
+            return _read(opened, f"{name}: ", member)
     except OSError as error:
         raise CellwrightError(f"cannot read {name}: {error.strerror or error}") from None
     except MemoryError:  # another program may take what was free a moment ago
@@ -99,6 +105,8 @@ def _read(source: Source, label: str, member: str | None = None) -> Content:
     if member is not None or zips.recognises(source):
         with zips.pattern_in(source, member) as (name, inner):
             return _read(inner, label if member else f"{label}{name}: ")
+    if source.voxels and not mesh.recognises(source):
+        raise CellwrightError(mesh.NOT_A_MESH)
     try:
         content = _content(source)
         if (rule := content.rule) is not None:

@@ -12,7 +12,7 @@ WIDE_TEXT = re.compile(
 UNPACK, CONVERT = "unpack it first", "convert it to PNG"
 # How each begins, what it is, and what to do about it.
 KINDS = (
-    (rb"VOX ", "a MagicaVoxel model", "cellwright only writes those; keep a world as .npz"),
+    (rb"Kaydara FBX|BLENDER|PXR-USDC", "a 3D program's scene", "export it as .glb or .stl"),
     (rb"II[*+]\0|MM\0[*+]", "a TIFF picture", CONVERT),
     (rb"....ftyp(?:avi[fs]|hei[cx]|mif1)", "an AVIF or HEIC picture", CONVERT),
     (rb"8BPS", "a Photoshop picture", CONVERT),

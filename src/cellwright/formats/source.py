@@ -28,9 +28,13 @@ class Source:
     """`rule` is the caller's replacement for the file's rule. `folders` may hold .rule files."""
 
     def __init__(
-        self, file: BinaryIO, rule: Transition | None = None, folders: Folders = ()
+        self,
+        file: BinaryIO,
+        rule: Transition | None = None,
+        folders: Folders = (),
+        voxels: int | None = None,  # the cells along a mesh's longest side
     ) -> None:
-        self.rule, self.folders = rule, folders
+        self.rule, self.folders, self.voxels = rule, folders, voxels
         self.notices: list[str] = []
         # Finds a rule by its name in the archive that the file came from.
         self.packed_rule: Callable[[str], Transition | None] = lambda name: None

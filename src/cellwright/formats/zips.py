@@ -64,7 +64,7 @@ def pattern_in(source: Source, wanted: str | None) -> Iterator[tuple[str, Source
         shown = _printable(name)
         with nullcontext() if wanted else errors_of(shown):  # the caller's path has a wanted name
             data = io.BytesIO(_unpacked(archive, files[name], MOST_BYTES))
-            inner = Source(data, source.rule, source.folders)
+            inner = Source(data, source.rule, source.folders, source.voxels)
             inner.packed_rule = lambda rule: _table(archive, files, rule, name)
             if recognises(inner):
                 raise CellwrightError("it is a zip archive too; unzip the outer one")

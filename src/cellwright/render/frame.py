@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cellwright.base.box import Lattice
 from cellwright.cells.content import Content
+from cellwright.render.palettes import in_linear_light
 from cellwright.render.shot import LENS, SPHERE_RADIUS, Camera, Shot, Vector, length
 
 FAR = 10**30  # within what 32 bits hold, and beyond anything in view
@@ -51,8 +52,7 @@ class Frame(NamedTuple):
 
 def linear_colors(content: Content, shot: Shot) -> NDArray[np.float32]:
     """The palette's table in linear light."""
-    color = shot.palette.suited_to(content.rule).table(content.states) / np.float32(255)
-    return np.where(color < 0.04045, color / 12.92, ((color + 0.055) / 1.055) ** 2.4)
+    return in_linear_light(shot.palette.suited_to(content.rule).table(content.states))
 
 
 def in_samples(lattice: Lattice, point: Sequence[int | Fraction]) -> Vector:

@@ -22,6 +22,8 @@ COLORINGS = ("state", "age", "distance")
 MOST_SAMPLES = 2**16
 BRIGHTEST_GLOW, WIDEST_APERTURE = 100, 1
 LONGEST_TRAIL = 255
+MESH_OPTIONS = ("printable", "smooth")
+MOST_PASSES = 200
 COORDINATE = re.compile(
     r"\s*[+-]?([0-9]{1,100}\.?[0-9]{0,100}|\.[0-9]{1,100})([eE][+-]?[0-9]{1,2})?\s*"
 )
@@ -46,11 +48,13 @@ class Look:
     transparent: bool | None = None
     glow: float | None = None
     aperture: float | None = None
+    printable: bool | None = None  # this and the next shape a mesh, and no picture
+    smooth: int | None = None  # passes
 
     @classmethod
     def checked(cls, **options: Any) -> "Look":
         """Each value may be its command-line text, or the natural Python value."""
-        names = [field.name for field in fields(cls)]
+        names = [field.name for field in fields(cls) if field.name not in MESH_OPTIONS]
         for name in options.keys() - names:
             raise CellwrightError(f"{name} is not a picture option{near_names(name, names)}")
         given = {name: value for name, value in options.items() if value is not None}
@@ -201,4 +205,6 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "transparent": partial(switch, "transparent"),
     "glow": partial(_amount, "the glow", BRIGHTEST_GLOW),
     "aperture": partial(_amount, "the aperture", WIDEST_APERTURE),
+    "printable": partial(switch, "printable"),
+    "smooth": partial(count, "the passes of smoothing", 0, MOST_PASSES),
 }

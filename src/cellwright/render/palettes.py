@@ -118,6 +118,12 @@ def gradient(stops: str, count: int) -> Colors:
     return np.stack(channels, axis=1).round().astype(np.uint8)
 
 
+def in_linear_light(colors: Colors) -> NDArray[np.float32]:
+    """From sRGB's levels to shares of full brightness."""
+    color = colors / np.float32(255)
+    return np.where(color < 0.04045, color / 12.92, ((color + 0.055) / 1.055) ** 2.4)
+
+
 def palette_text(value: Any) -> str:
     """A user's palette in one spelling: a name, or `#rrggbb` colours with commas between them."""
     text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

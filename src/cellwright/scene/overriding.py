@@ -5,7 +5,7 @@ from cellwright.cells.placement import grid_for
 from cellwright.render.look import VIEWS
 from cellwright.rules import split_suffix
 from cellwright.rules.suffix import suffix_text
-from cellwright.scene.values import SOUP_OPTIONS, Options, dimensions, known_rule
+from cellwright.scene.values import SHAPE_OPTIONS, SOUP_OPTIONS, Options, dimensions, known_rule
 
 
 def overridden(scene: Options, flags: Options) -> Options:
@@ -50,7 +50,7 @@ def _with_grid(name: str, grid: Grid, flags: Options) -> Options:
 def _superseded(scene: Options, flags: Options) -> set[str]:
     names: set[str] = set()
     if flags.keys() & {"source", "cells"}:
-        names |= {"source", "cells", *SOUP_OPTIONS}
+        names |= {"source", "cells", *SOUP_OPTIONS, *SHAPE_OPTIONS}
     elif scene.keys() & {"source", "cells"}:  # a soup's size still counts on the infinite grid
         if flags.get("boundary") == "infinite":
             names.add("size")
@@ -64,6 +64,8 @@ def _superseded(scene: Options, flags: Options) -> set[str]:
     if _without_grid(rule) != _without_grid(before):
         names |= {"description", "credit"}
     ndim, ndim_before = dimensions(rule), dimensions(before)
+    if "extrude" in flags and "extrude" not in scene and ndim_before == 2:
+        names, ndim = names | {"rule", "size", "boundary", "description", "credit"}, 3
     names |= {name for name in ("size", "soup_size") if _unsuited(scene, flags, name, ndim)}
 
     view = scene.get("view", VIEWS[ndim_before][0])

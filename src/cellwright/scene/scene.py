@@ -11,11 +11,11 @@ from cellwright import formats
 from cellwright.base.box import Box, Point, size_text
 from cellwright.base.errors import CellwrightError, path_text
 from cellwright.base.grid import Grid
-from cellwright.cells import hashsoups
+from cellwright.cells import hashsoups, shapes
 from cellwright.cells.content import Content, Notes
 from cellwright.cells.placement import place
 from cellwright.cells.soup import Soup
-from cellwright.formats import apgcode
+from cellwright.formats import apgcode, mesh
 from cellwright.outputs import saving
 from cellwright.outputs.movies import Pacing
 from cellwright.render.look import Look
@@ -44,6 +44,9 @@ class Scene:
     credit: str = ""
     source: str | None = None  # a pattern or array file, or "-"
     cells: str | None = None
+    voxels: int | None = None  # the cells along a mesh's longest side
+    extrude: int | None = None  # the layers that a 2D source is given
+    fill: float | None = None  # the density of a soup in the source's shape
     rule: str | None = None
     rule_dir: str | None = None
     size: Point | None = None
@@ -146,21 +149,31 @@ class Scene:
 
     def _unplaced(self, rule: Rule | None) -> Content:
         if self.is_soup:
+            for name in self.options().keys() & values.SHAPE_OPTIONS:
+                raise CellwrightError(f"{values.flag(name)} needs a source, and not a soup")
             return self._soup(rule or Rule("Life"))
-        source = self._source(rule)
+        if self.voxels and self.source is None:
+            raise CellwrightError(mesh.NOT_A_MESH)
+        source = self._source(None if self.extrude else rule)
+        if self.extrude:
+            source = shapes.extruded(source, self.extrude)
         transition = source.rule if rule is None else rule._transition
-        draws = transition is not None and transition.has_chance
+        draws, filled = transition is not None and transition.has_chance, self.fill is not None
         for name in values.SOUP_OPTIONS:
-            if getattr(self, name) is not None and not (name == "seed" and draws):
+            if getattr(self, name) is not None and not (name == "seed" and (draws or filled)):
+                advice = ", or use --fill for a soup in its shape" * (name == "density")
                 raise CellwrightError(
-                    f"{values.flag(name)} is for a random soup; leave out either it or the source"
+                    f"{values.flag(name)} is for a random soup; leave out either it or the "
+                    f"source{advice}"
                 )
-        return source if self.seed is None else source.with_chance_seed(self.seed)
+        if self.fill is not None:
+            source = shapes.filled(source, self.fill, self.seed, transition)
+        return source.with_chance_seed(self.seed) if draws and self.seed is not None else source
 
     def _source(self, rule: Rule | None) -> Content:
         folders = self._folders()
         if self.source is not None:
-            return formats.read(self.source, rule, folders)
+            return formats.read(self.source, rule, folders, self.voxels)
         if self.cells and apgcode.resembles(self.cells):
             return apgcode.content_of(self.cells, None if rule is None else rule._transition)
         if self.cells and hashsoups.SOURCE.fullmatch(self.cells):
@@ -215,7 +228,7 @@ class Scene:
 
     def _starting_from(self, start: Content, path: Path) -> "Scene":
         world: Options = dict.fromkeys(
-            ("source", "cells", "size", "boundary", *values.SOUP_OPTIONS)
+            ("source", "cells", "size", "boundary", *values.SOUP_OPTIONS, *values.SHAPE_OPTIONS)
         )
         rule = start.rule_or_default()
         # A table travels with the cells, where its name alone would not find it.

@@ -92,6 +92,8 @@ def _dimensions(options: Options) -> int:
     """Counts alone do not tell a 2D rule from a 3D one. The rest of the scene usually does."""
     if shape := options.get("size") or options.get("soup_size"):
         return len(shape)
+    if options.keys() & {"extrude", "voxels"}:
+        return 3
     if "rule" in options:
         return dimensions(options["rule"])
     if "source" in options:

@@ -13,6 +13,7 @@ from cellwright import engines
 from cellwright.base.box import Point, size_text
 from cellwright.base.errors import CellwrightError, near_names, whole_number, whole_numbers
 from cellwright.base.grid import BOUNDARIES
+from cellwright.cells import voxelizing
 from cellwright.formats.base import MOST_DIGITS
 from cellwright.outputs.movies import Pacing
 from cellwright.outputs.movies.recording import MOST_FRAMES
@@ -25,8 +26,9 @@ Options = dict[str, Any]
 
 PICTURE_OPTIONS = tuple(look.READERS)
 MOVIE_OPTIONS = tuple(field.name for field in fields(Pacing))
-SWITCHES = ("floor", "transparent", "tween", "loop")  # true or false
+SWITCHES = ("floor", "transparent", "tween", "loop", "printable")  # true or false
 SOUP_OPTIONS = ("soup_size", "density", "seed")
+SHAPE_OPTIONS = ("voxels", "extrude", "fill")  # they make a start from a source
 # A GIF cannot hold a frame for much longer than the first allows.
 LEAST_FPS, MOST_FPS = Fraction(1, 100), 1000
 
@@ -225,6 +227,9 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "description": partial(_text, "the description"),
     "credit": partial(_text, "the credit"),
     "source": partial(_text, "the source"),
+    "voxels": partial(look.count, "the cells along a mesh", 1, voxelizing.LONGEST_SIDE),
+    "extrude": partial(_whole, "the depth to extrude", 1),
+    "fill": partial(_real, "the fill is a soup's density, from 0 to 1", 0, 1),
     "rule": _rule,
     "rule_dir": _folder,
     "size": partial(_size, "the size"),

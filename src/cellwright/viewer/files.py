@@ -20,7 +20,7 @@ KINDS: tuple[Kind, ...] = ("world", "picture", "scene")
 
 def extensions(kind: Kind) -> tuple[str, ...]:
     if kind == "world":
-        return (*(it for entry in formats.FORMATS for it in entry.extensions), ".vox")
+        return (*(it for entry in formats.FORMATS for it in entry.extensions), *saving.MODELS)
     return (".png",) if kind == "picture" else (".toml",)
 
 

@@ -116,13 +116,14 @@ class Recording:
             if fraction := timeline.fraction(frame):
                 advance_to(generation + 1)
                 tween = Tween(drawn.cells, float(fraction))
-            self._add(
-                frame, content, self._shown(simulation.view(), ages) if tween else drawn, tween
-            )
+            later = self._shown(simulation.view(), ages) if tween else drawn
+            self._add(frame, content, drawn, later, tween)
             yield
 
-    def _add(self, frame: int, content: Content, drawn: Content, tween: Tween | None) -> None:
-        """Files of cells get `content`, and pictures show `drawn`."""
+    def _add(
+        self, frame: int, content: Content, colored: Content, drawn: Content, tween: Tween | None
+    ) -> None:
+        """Files of cells get `content`, models get `colored`, and pictures show `drawn`."""
         timeline = self.timeline
         # A skipped frame needs its shot too, since the camera follows from one to the next.
         if self._director is not None and frame:
@@ -136,7 +137,7 @@ class Recording:
         if frame >= timeline.skipped:
             draw = functools.cache(lambda: self._draw(drawn, frame))
             for writer in self.writers:
-                writer.add(content, draw)
+                writer.add(colored if saving.is_colored_model(writer.name) else content, draw)
             self.frames_done = frame + 1
 
     def _draw(self, content: Content, frame: int) -> Pixels:

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from cellwright.base.interrupts import Uninterrupted
 from cellwright.cells.content import Content
+from cellwright.formats import vox
 from cellwright.outputs import saving
+from cellwright.outputs.meshes.voxels import Series
 from cellwright.outputs.movies.encoder import Encoder
 from cellwright.outputs.movies.gif import Gif
 from cellwright.outputs.movies.timeline import Timeline
@@ -113,7 +115,7 @@ class NumberedFiles(FrameWriter):
         self, name: str, start: Content, look: Look, frames: range, pending: ExitStack
     ) -> None:
         self.name, self._look, self._count = name, look, 0
-        self._folder, self._frames = Path(name).parent, frames
+        self._folder, self._frames, self._models = Path(name).parent, frames, Series()
         first = self._folder / self._numbered(frames[0])
         # A picture's size is the recording's to check.
         size = 0 if saving.picture_extension(name) else saving.check(start, first, look)
@@ -137,9 +139,16 @@ class NumberedFiles(FrameWriter):
         numbered = self._numbered(self._frames[self._count])
         if not saving.picture_extension(numbered) and not content.grid.bounded:
             saving.check(content, self._folder / numbered, self._look)  # it may outgrow the format
+            if numbered.lower().endswith(vox.EXTENSION):
+                with saving.naming(self.name):
+                    self._models.add(self._hidden / numbered, content)
         with saving.naming(self.name, (OSError,)), (self._hidden / numbered).open("wb") as file:
             saving.write(content, file, self._folder / numbered, self._look, draw)
         self._count += 1
+
+    def finish(self) -> None:
+        with saving.naming(self.name):
+            self._models.align(self._count)
 
     def publish(self) -> None:
         with saving.naming(self.name):
@@ -147,6 +156,7 @@ class NumberedFiles(FrameWriter):
         self.intact = False
 
     def keep(self, path: Path) -> None:
+        self.finish()
         for name in map(self._numbered, self._frames[: self._count]):
             if (frame := self._hidden / name).exists():  # publishing may have stopped midway
                 atomic.patiently(functools.partial(shutil.move, frame, (path / name).resolve()))

@@ -4,28 +4,30 @@ import gzip
 import io
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, BinaryIO, cast
-
-import numpy as np
-from numpy.typing import NDArray
 
 from cellwright import formats
 from cellwright.base.errors import CellwrightError
 from cellwright.cells.content import Content
 from cellwright.formats import rle, vox
+from cellwright.outputs import meshes
+from cellwright.outputs.meshes import voxels
 from cellwright.outputs.saving.atomic import PathName as PathName
 from cellwright.outputs.saving.atomic import atomic_file as atomic_file
 from cellwright.outputs.saving.atomic import check_writable as check_writable
 from cellwright.outputs.saving.atomic import naming as naming
 from cellwright.render import stills
-from cellwright.render.ages import Ages
-from cellwright.render.look import Look
-from cellwright.render.palettes import palette_for
+from cellwright.render.ages import Ages, shown
+from cellwright.render.look import MESH_OPTIONS, READERS, Look
 
 # gzip's default of 9 is many times slower on runs, for a file that is hardly smaller.
 GZIP_LEVEL = 4
 CELL_FORMATS = {extension: entry for entry in formats.FORMATS for extension in entry.extensions}
-EXTENSIONS = (*CELL_FORMATS, vox.EXTENSION, *stills.EXTENSIONS)
+MODELS = (vox.EXTENSION, *meshes.FORMATS)
+COLORED_MODELS = (vox.EXTENSION, *(name for name, it in meshes.FORMATS.items() if it.colored))
+EXTENSIONS = (*CELL_FORMATS, *MODELS, *stills.EXTENSIONS)
+COLOR_OPTIONS = ("palette", "color_by")
 PLAIN = Look()
 
 
@@ -33,22 +35,38 @@ def save(content: Content, path: PathName, look: Look = PLAIN, ages: Ages | None
     """Write in the format that the extension names. Formats of cells have no use for `look`."""
     check(content, path, look)
     with atomic_file(path) as file:
-        write(content, file, path, look, lambda: stills.draw(content, look, ages))
+        held = held_by(path, content, ages)
+        write(held, file, path, look, lambda: stills.draw(content, look, ages))
 
 
 def look_for(path: PathName, options: dict[str, Any]) -> Look:
-    """A user's picture options. Those that the file would not show are refused."""
-    look = Look.checked(**options)
+    """A user's picture and mesh options. Those that the file would not show are refused."""
+    given = {name: value for name, value in options.items() if value is not None}
+    shaping = {name: READERS[name](given[name]) for name in MESH_OPTIONS if name in given}
+    look = Look.checked(**{name: it for name, it in options.items() if name not in MESH_OPTIONS})
     with naming(path):
         extension = _extension(path)
-        for name, value in options.items():
-            shown = extension in stills.EXTENSIONS or (extension, name) == (
-                vox.EXTENSION,
-                "palette",
-            )
-            if value is not None and not shown:
-                raise CellwrightError(f"{name} is for pictures, such as a .png")
-    return look
+        for name in given:
+            if not shows(extension, name):
+                kind = "meshes, such as a .stl" if name in shaping else "pictures, such as a .png"
+                raise CellwrightError(f"{name} is for {kind}")
+    return replace(look, **shaping)
+
+
+def shows(name: str, option: str) -> bool:
+    """Whether an option of a `Look` has an effect on a file of one generation."""
+    if option in MESH_OPTIONS:
+        return name.lower().endswith(tuple(meshes.FORMATS))
+    return bool(picture_extension(name)) or (option in COLOR_OPTIONS and is_colored_model(name))
+
+
+def is_colored_model(path: PathName) -> bool:
+    return os.fspath(path).lower().endswith(COLORED_MODELS)
+
+
+def held_by(path: PathName, content: Content, ages: Ages | None) -> Content:
+    """What to write: a model shows any ages as its colours."""
+    return shown(content, ages) if is_colored_model(path) else content
 
 
 def check(content: Content, path: PathName, look: Look = PLAIN) -> int:
@@ -62,6 +80,8 @@ def check(content: Content, path: PathName, look: Look = PLAIN) -> int:
             stills.check(content, look, extension)
         elif extension == vox.EXTENSION:
             vox.check(content)
+        elif extension in meshes.FORMATS:
+            meshes.check(content, look)
         else:
             size = CELL_FORMATS[extension].check(content)
             size = 0 if extension.endswith(".gz") else size
@@ -85,7 +105,9 @@ def write(
             pixels = draw() if draw else stills.draw(content, look)
             stills.write(pixels, file, extension, crisp=look.view_of(content.grid.ndim) == "flat")
         elif extension == vox.EXTENSION:
-            vox.write(content, file, _vox_colors(content, look))
+            voxels.write(content, look, file)
+        elif extension in meshes.FORMATS:
+            meshes.write(content, look, extension, file)
         elif extension.endswith(".gz"):
             with gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) as zipped:
                 CELL_FORMATS[extension].write(content, cast(BinaryIO, zipped))
@@ -110,15 +132,6 @@ def _extension(path: PathName) -> str:
 def one_of(extensions: Iterable[str]) -> str:
     plain = sorted(extension for extension in extensions if not extension.endswith(".gz"))
     return f"one of {', '.join(plain)}; a text format may add .gz"
-
-
-def _vox_colors(content: Content, look: Look) -> NDArray[np.uint8]:
-    """A palette by distance gets as many shells as a model's colours allow."""
-    states, palette = content.states, palette_for(look.palette, "voxels")
-    table = palette.table(states).astype(float)
-    shells = vox.MOST_COLORS // (states - 1) if palette.by_distance else 1
-    tints = table[256 + ((np.arange(shells) + 0.5) * 256 / shells).astype(int)]
-    return np.asarray(table[1:states, None] * tints / 255).round().astype(np.uint8)
 
 
 def write_rle(content: Content, file: BinaryIO) -> None:
