@@ -62,7 +62,12 @@ MEMBERS = {
     "Pattern": [
         *f"{CELLS} seed chance_seed".split(),
         *FILES,
+        "advance(generations=1)",
+        "crop(box)",
+        "find(wanted, *, halo=0, orientations=False)",
         "flip(axis=None)",
+        "replace(wanted, replacement, *, halo=0, orientations=False)",
+        "shift(offset)",
         "rotate(k=1, axes=(0, 1))",
         "to_rle()",
     ],

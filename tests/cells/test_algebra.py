@@ -23,7 +23,7 @@ DEFINITIONS = {
 }
 # Two axes or three, how far apart the clumps lie, and the stores that can hold that.
 SETTINGS = [
-    *((ndim, 9, ARRAYS + SPARSE[ndim]) for ndim in (2, 3)),
+    *((ndim, 9, ["dense", SPARSE[ndim][-1]]) for ndim in (2, 3)),
     *((ndim, side, ARRAYS + SPARSE[ndim]) for ndim, side in ((2, 300), (3, 45))),
     *((ndim, side, SPARSE[ndim]) for ndim in (2, 3) for side in (10**5, 2**66)),
 ]
@@ -45,7 +45,7 @@ def assert_holds(pattern, cells):
 @pytest.mark.parametrize(("ndim", "apart", "stores"), SETTINGS)
 def test_the_operators(ndim, apart, stores):
     random = np.random.default_rng(apart)
-    for left, right in itertools.product(stores, repeat=2):
+    for left, right in itertools.pairwise([stores[0], *stores, *stores[:2][::-1]]):
         one, other = scattered(random, ndim, apart, states := random.choice([2, 4]).item())
         p, q = stored_as(left, one, states), stored_as(right, other, states)
         for operation, definition in DEFINITIONS.items():

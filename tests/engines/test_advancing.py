@@ -38,7 +38,7 @@ def test_one_pattern_leaves_no_trace_in_the_next(rule):
         assert start.advance(1).advance(generations) == start.advance(generations + 1)
 
 
-@pytest.mark.parametrize("generations", [126, 127, 500, 2048, 2049])
+@pytest.mark.parametrize("generations", [62, 63, 1024, 1025])
 def test_patterns_that_travel_or_outgrow_a_shared_world(generations):
     far = (10**30, -7)
     for start in (GLIDER.shift(far), cw.load("r-pentomino"), cw.parse("2o!")):
@@ -47,8 +47,8 @@ def test_patterns_that_travel_or_outgrow_a_shared_world(generations):
 
 def test_growth_at_the_speed_of_light():
     start = cw.Pattern([[1]], "B1/S012345678")
-    assert start.advance(140).shape == (281, 281)
-    assert start.advance(140) == stepped(start, 140)
+    assert start.advance(70).shape == (141, 141)
+    assert start.advance(70) == stepped(start, 70)
 
 
 def test_threads_do_not_share_a_world(monkeypatch):

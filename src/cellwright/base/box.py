@@ -1,6 +1,7 @@
 """Axis-aligned boxes of cells. Axes are in NumPy's order, and coordinates may be any integer."""
 
 import math
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -23,8 +24,8 @@ class Box(Stored):
 
     @classmethod
     def between(cls, start: Sequence[int], stop: Sequence[int]) -> "Box":
-        sides = (max(0, high - low) for low, high in zip(start, stop, strict=True))
-        return cls(tuple(start), tuple(sides))
+        sides = subtract(stop, start)
+        return cls(tuple(start), sides if min(sides) >= 0 else tuple(max(0, it) for it in sides))
 
     @property
     def ndim(self) -> int:
@@ -58,7 +59,7 @@ class Box(Stored):
     def within(self, outer: "Box") -> tuple[slice, ...]:
         """Where this box lies in an array that holds `outer`."""
         corner = subtract(self.start, outer.start)
-        return tuple(slice(low, low + side) for low, side in zip(corner, self.shape, strict=True))
+        return tuple(map(slice, corner, add(corner, self.shape)))
 
     def pieces(self, most: int = PIECE_CELLS) -> Iterator["Box"]:
         """Boxes of at most `most` cells that tile this one, in reading order."""
@@ -116,11 +117,13 @@ def _corners(axes: list[range]) -> Iterator[Point]:
 
 
 def add(left: Sequence[int], right: Sequence[int]) -> Point:
-    return tuple(a + b for a, b in zip(left, right, strict=True))
+    assert len(left) == len(right)  # a strict `zip` would take three times as long
+    return tuple(map(operator.add, left, right))
 
 
 def subtract(left: Sequence[int], right: Sequence[int]) -> Point:
-    return tuple(a - b for a, b in zip(left, right, strict=True))
+    assert len(left) == len(right)
+    return tuple(map(operator.sub, left, right))
 
 
 def negate(point: Sequence[int]) -> Point:

@@ -150,12 +150,12 @@ def counts_in(array: States, states: int) -> NDArray[np.int64]:
 
 def occupied_box(array: NDArray[np.generic]) -> Box | None:
     """The smallest box of indices round an array's non-zero entries."""
-    start, shape = [], []
-    for _ in range(array.ndim):  # each axis is measured, and then folded away
-        used = array.any(axis=tuple(range(1, array.ndim))).tobytes()
+    start, shape, occupied = [], [], np.bitwise_or.reduce
+    for others in range(array.ndim - 1, -1, -1):  # each axis is measured, and then folded away
+        used = occupied(array, axis=tuple(range(1, 1 + others))).astype(bool).tobytes()
         if (first := used.find(1)) < 0:
             return None
         start.append(first)
         shape.append(used.rfind(1) + 1 - first)
-        array = array[first : first + shape[-1]].any(axis=0)
+        array = occupied(array[first : first + shape[-1]]) if others else array
     return Box(tuple(start), tuple(shape))

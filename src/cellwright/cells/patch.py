@@ -2,6 +2,8 @@
 
 import functools
 
+import numpy as np
+
 from cellwright.base.box import Box, Point, add
 from cellwright.cells.base import Cells, States, occupied_box
 from cellwright.cells.dense import Dense
@@ -27,6 +29,14 @@ class Patch(Dense):
             return cls.empty(states.ndim)
         return cls(states[tuple(map(slice, used.start, used.stop))].copy(), add(corner, used.start))
 
+    def read(self, box: Box) -> States:
+        if box.volume > MOST_PATCH_CELLS:
+            return super().read(box)
+        states = np.zeros(box.shape, np.uint8)
+        if (part := box.overlap(self.box)).volume:
+            states[part.within(box)] = self.states[part.within(self.box)]
+        return states
+
     def bounds(self) -> Box | None:
         return self.box if self.states.size else None
 
@@ -39,6 +49,11 @@ def compact(cells: Cells) -> Cells:
     if type(cells) is Patch or cells.box.volume > MOST_PATCH_CELLS:
         return cells
     return _patch_of(cells)
+
+
+def quickest(cells: Cells) -> Cells:
+    """As `compact`, but a blank margin is kept."""
+    return found if (found := compact(cells)) is cells or found.box == cells.box else cells
 
 
 @functools.lru_cache(maxsize=64)  # a script starts from the same few patterns again and again

@@ -70,6 +70,27 @@ def place(
     return phases.moved(content, offset) if placed else content
 
 
+def with_rule(content: Content, rule: Rule) -> Content:
+    """As `place`, but the grid need not be one that the rule can run on yet."""
+    if rule._grid is not None:
+        return place(content, rule)
+    content = carried(content, rule._transition)
+    transition = phases.inherited(rule._transition, content.rule)
+    return replace(content, rule=transition, grid=grid_under(transition, content.grid))
+
+
+def placed_at(content: Content, position: Point) -> Content:
+    """With the first corner of its store there."""
+    box, grid = content.cells.box, content.grid
+    if len(position) != grid.ndim:
+        raise CellwrightError(f"the position is {len(position)}D, but the cells are {grid.ndim}D")
+    if not grid.frame(target := Box(position, box.shape)).contains(target):
+        raise CellwrightError(
+            f"{size_text(box.shape)} cells at {position} overhang the edge of {grid}"
+        )
+    return replace(content, cells=content.cells.moved(subtract(position, box.start)))
+
+
 def grid_for(source: Grid, shape: Point | None, boundary: Any) -> Grid:
     """A grid with another size or boundary. A new size alone keeps the way that edges join."""
     if boundary == "infinite":

@@ -11,6 +11,7 @@ from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.cells.base import Cells
 from cellwright.cells.dense import Dense
+from cellwright.cells.patch import Patch
 from cellwright.cells.quadtree import moving
 from cellwright.cells.quadtree.building import tree_of
 from cellwright.cells.quadtree.tree import Quadtree
@@ -36,6 +37,8 @@ def reoriented(cells: Cells, frame: Box, flips: Collection[int], order: Sequence
     keeps_runs = order[-1] == box.ndim - 1
     if isinstance(cells, Quadtree):
         turned = moving.reoriented(cells, flips, order)
+    elif isinstance(cells, Patch):
+        turned = Patch(np.flip(cells.states, tuple(flips)).transpose(order).copy(), (0,) * box.ndim)
     elif isinstance(cells, Runs) and (keeps_runs or _listing_bytes(cells) < box.volume):
         turned = _reoriented_runs(cells, flips, order)
     else:
@@ -82,6 +85,8 @@ def same_cells(left: Cells, right: Cells) -> bool:
     """Whether two stores hold the same non-zero cells at the same coordinates."""
     if left == right:
         return True
+    if isinstance(left, Patch) and isinstance(right, Patch):
+        return left.bounds() == right.bounds() and left.states.tobytes() == right.states.tobytes()
     if left.population() != right.population() or left.bounds() != right.bounds():
         return False
     for store in (left, right):

@@ -8,24 +8,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from cellwright import compiler
-from cellwright.base.box import Point, add
+from cellwright import compiler, engines
+from cellwright.base.box import Point, add, subtract
 from cellwright.base.grid import Grid
 from cellwright.cells.content import Content
 from cellwright.cells.patch import MOST_PATCH_CELLS, Patch, compact
 from cellwright.cells.placement import place
+from cellwright.engines.base import Engine, Limits, Outlook
 from cellwright.engines.simulation import Simulation
 from cellwright.rules.transition import Transition
 
 # An infinite grid's pattern runs in the middle of this one, until it could have reached an edge.
-STAND_INS = {2: Grid((256, 256), "dead"), 3: Grid((32, 32, 32), "dead")}
+STAND_INS = {2: Grid((128, 128), "dead"), 3: Grid((32, 32, 32), "dead")}
 LEAST_ROOM = 4  # in generations
 # For longer runs than these, an engine of their own pays: with a circuit, and with a byte a cell.
-MOST_GENERATIONS = {True: 2048, False: 128}
+MOST_GENERATIONS = {True: 1024, False: 256}
 MOST_KEPT = 8
 
 # A world is taken out while it runs, so threads never share one, and Ctrl-C leaves none half done.
-_kept: dict[tuple[Transition, Grid], Simulation] = {}
+_kept: dict[tuple[Transition, Grid], Engine] = {}
 
 
 def advanced(content: Content, generations: int) -> Content:
@@ -49,7 +50,7 @@ def _can_share(rule: Transition, content: Content, generations: int) -> bool:
     return (
         (grid.boundary == "infinite" or (grid.plain and 0 < grid.box.volume <= MOST_PATCH_CELLS))
         and rule.phases == rule.tiling.period == 1
-        and not (rule.has_chance or rule.fills_the_void)
+        and not (rule.has_chance or rule.fills_the_void or compiler.refusal(rule, "cpu"))
         and generations <= MOST_GENERATIONS[compiler.has_circuit(rule)]
     )
 
@@ -58,8 +59,11 @@ def _in_kept_world(
     cells: Patch, rule: Transition, grid: Grid, generations: int
 ) -> tuple[Patch, int]:
     """The cells, and how far they got before they outgrew it."""
+    rule.check_grid(grid)
     done, own = 0, grid if grid.bounded else STAND_INS[grid.ndim]
     while done < generations:
+        if not cells.box.volume:
+            return cells, generations
         corner, stretch = cells.box.start, generations - done
         if own is not grid:
             corner = tuple((a - b) // 2 for a, b in zip(own.shape, cells.box.shape, strict=True))
@@ -72,18 +76,17 @@ def _in_kept_world(
 
 
 def _run(cells: Patch, corner: Point, rule: Transition, grid: Grid, generations: int) -> Patch:
-    world = _kept.pop((rule, grid), None) or Simulation(
-        Content(Patch.empty(grid.ndim), grid, rule),
-        "auto" if compiler.refusal(rule, "cpu") else "cpu",
-        1,
+    """The cells are written with their box at `corner`, and come back to their own coordinates."""
+    engine = _kept.pop((rule, grid), None) or engines.start(
+        Content(Patch.empty(grid.ndim), grid, rule), "cpu", Limits(given_threads=1)
     )
-    engine, states = world.engine(), np.zeros(grid.shape, np.uint8)
+    states = np.zeros(grid.shape, np.uint8)
     states[tuple(map(slice, corner, add(corner, cells.box.shape)))] = cells.states
     engine.write(engine.box, states)
-    world.advance(generations)
-    origin = tuple(at - by for at, by in zip(cells.box.start, corner, strict=True))
-    cells = Patch.trimmed(engine.read(engine.box), origin)
+    if not engine.advance_atomically(generations):
+        engine.advance(engine.prepare(Outlook(generations, generations)))
+    states = engine.read(engine.box)
     if len(_kept) >= MOST_KEPT:
         _kept.clear()
-    _kept[rule, grid] = world
-    return cells
+    _kept[rule, grid] = engine
+    return Patch.trimmed(states, subtract(cells.box.start, corner))

@@ -1,13 +1,14 @@
 """Find the copies of one pattern in another, and replace them."""
 
 import functools
-from collections.abc import Iterator
+import math
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from cellwright.base import memory
-from cellwright.base.box import Box, Point, add, size_text, subtract
+from cellwright.base.box import Box, Point, add, negate, size_text, subtract
 from cellwright.base.errors import CellwrightError
 from cellwright.cells import phases
 from cellwright.cells.algebra import edges, sets
@@ -24,6 +25,7 @@ from cellwright.rules.tilings import BLOCKS, SQUARES, TRIANGLES, Tiling
 
 MOST_COPIES = 2**20
 MOST_WINDOW_CELLS = 2**24
+BYTES_PER_WINDOW_CELL = 64  # its coordinates, in the order of comparing and in each orientation
 
 
 class Pose(NamedTuple):
@@ -44,7 +46,9 @@ def copies_in(content: Content, wanted: Content, halo: int, turning: bool) -> li
     if not any(laps := edges.laps_of(content.grid)):
         notes = seeds_of(content.notes)
         return [content.holding(copy, notes) for copy in found]
-    return [derived(content, edges.fitted(it, content.grid, "")) for it in _each_once(found, laps)]
+    return [
+        derived(content, edges.fitted(it, content.grid, "a copy")) for it in _each_once(found, laps)
+    ]
 
 
 def replaced(content: Content, wanted: Content, new: Content, halo: int, turning: bool) -> Content:
@@ -81,12 +85,7 @@ def _search(
     """Each orientation, with a mark on the first corner of each of its copies."""
     check_dimensions(content, wanted)
     grid, cells, laps = content.grid, compact(content.cells), edges.laps_of(content.grid)
-    poses = [
-        pose
-        for pose in _poses(content, wanted, halo, turning)
-        # Going round, a larger copy would lie in its own halo.
-        if not any(0 < lap < side + halo for lap, side in _sides(laps, pose.template.states.shape))
-    ]
+    poses = [it for it in _poses(content, wanted, halo, turning) if _has_room(it.template, laps)]
     if not poses or not cells.box.volume:
         return
     templates, region = [it.template for it in poses], None
@@ -97,8 +96,10 @@ def _search(
     yield from zip(poses, marks_of(cells, templates, region), strict=True)
 
 
-def _sides(laps: Point, shape: Point) -> Iterator[tuple[int, int]]:
-    return zip(laps, shape, strict=True)
+def _has_room(template: Template, laps: Point) -> bool:
+    """Going round a torus, a larger copy would lie in its own box or halo."""
+    sides = zip(laps, template.states.shape, strict=True)
+    return not any(0 < lap < side + template.halo for lap, side in sides)
 
 
 def _poses(content: Content, wanted: Content, halo: int, turning: bool) -> list[Pose]:
@@ -106,20 +107,16 @@ def _poses(content: Content, wanted: Content, halo: int, turning: bool) -> list[
     patch = _patch(wanted, "the pattern to find", halo)
     if not patch.box.volume:
         raise CellwrightError("the pattern to find has no cells")
-    patch, ndim = patch.moved(tuple(-at for at in _origin(wanted))), content.grid.ndim
+    patch, ndim = patch.moved(negate(_origin(wanted))), content.grid.ndim
     tiling, shape = _tiling(content, wanted), content.rule.tiling if content.rule else SQUARES
-    poses, start = list[Pose](), _start(content)
+    poses, start = dict[Hashable, Pose](), _start(content)
     for turn in [None, *orientations_of(shape, ndim)[1:]] if turning else [None]:
         turned = _turned(patch, turn, (0,) * ndim)
-        template = Template(turned.states, halo, tiling, add(start, turned.box.start))
-        if not any(_alike(template, it.template) for it in poses):
-            poses.append(Pose(template, turn, turned.box.start))
-    return poses
-
-
-def _alike(one: Template, other: Template) -> bool:
-    in_step = one.tiling.period == 1 or one.tiling.allows(subtract(one.home, other.home))
-    return in_step and np.array_equal(one.states, other.states)
+        home = add(start, turned.box.start)
+        phase = tuple(it % tiling.period for it in (home if tiling.each_axis else [sum(home)]))
+        pose = Pose(Template(turned.states, halo, tiling, home), turn, turned.box.start)
+        poses.setdefault((turned.box.shape, turned.states.tobytes(), phase), pose)
+    return list(poses.values())
 
 
 def _patch(content: Content, what: str, halo: int = 0) -> Patch:
@@ -133,17 +130,17 @@ def _patch(content: Content, what: str, halo: int = 0) -> Patch:
 
 
 def _check_window(shape: Point, what: str) -> None:
-    if Box.at_origin(shape).volume > MOST_WINDOW_CELLS:
+    if (volume := math.prod(shape)) > MOST_WINDOW_CELLS:
         raise CellwrightError(
             f"{what} is {size_text(shape)} cells, which is more than {MOST_WINDOW_CELLS:,}"
         )
+    memory.require(BYTES_PER_WINDOW_CELL * volume, what)
 
 
 def _turned(patch: Patch, turn: Orientation | None, origin: Point) -> Patch:
     """Turned about the origin, and then counted from another."""
     if turn is None or not patch.box.volume:
         return Patch(patch.states, subtract(patch.box.start, origin))
-    memory.require(128 * patch.population(), "turning the pattern")
     places = turn(np.argwhere(patch.states) + patch.box.start)
     corner = places.min(axis=0)
     _check_window(shape := tuple((places.max(axis=0) - corner + 1).tolist()), "the turned pattern")
@@ -165,7 +162,7 @@ def _start(content: Content) -> Point:
 
 def _origin(content: Content) -> Point:
     """Another such, beside the cells, which may themselves be too far out for 64 bits."""
-    corner = (content.cells.bounds() or content.cells.box).start
+    corner = (compact(content.cells).bounds() or content.cells.box).start
     return add(_start(content), [at & -2 for at in corner])
 
 
@@ -180,6 +177,8 @@ def _first_corner(content: Content) -> Point:
 
 def _listed(marks: Cells, most: int) -> list[Point]:
     """Refuses as soon as there are too many. Counting a large array first would take long."""
+    if marks.box.volume == 0:
+        return []
     count, corners = 0 if isinstance(marks, Computed) else marks.population(), list[Point]()
     for runs in stream_runs(marks, marks.box) if count <= most else ():
         if (count := len(corners) + int(runs.lengths.sum())) > most:
@@ -201,7 +200,7 @@ def _each_once(copies: list[Patch], laps: Point) -> Iterator[Patch]:
     """A copy that reaches halfway round a torus may be met again, starting at another cell."""
     seen = set()
     for copy in copies:
-        if any(0 < lap <= 2 * side - 2 for lap, side in _sides(laps, copy.box.shape)):
+        if any(0 < lap <= 2 * side - 2 for lap, side in zip(laps, copy.box.shape, strict=True)):
             axes = zip(np.nonzero(copy.states), copy.box.start, laps, strict=True)
             places = (offset_by(at, by) % lap if lap else offset_by(at, by) for at, by, lap in axes)
             if (cells := frozenset(zip(*(it.tolist() for it in places), strict=True))) in seen:

@@ -17,8 +17,8 @@ from cellwright.cells.quadtree.windows import Windows
 from cellwright.cells.runs import Integers, ravel, unravel
 from cellwright.rules.tilings import Tiling
 
-# Whole arrays are compared until fewer than one place in so many may still match.
-SPARSE_SHARE = 64
+# Whole arrays are compared until fewer than one place in so many may still match, or few at all.
+SPARSE_SHARE, FEW_PLACES = 64, 64
 COMPARED_AT_ONCE = 2**16
 # A tree is cut into squares as wide as the window. Beyond this side, a list of cells is quicker,
 # if it is no longer than this.
@@ -111,7 +111,7 @@ def _turned_back(box: Box) -> Box:
 
 def _live_cells(states: States, shape: Point) -> tuple[Integers, States]:
     """How far each lies from the first corner, in the reading order of a larger shape."""
-    places = np.nonzero(states)
+    places = np.unravel_index(np.flatnonzero(states != 0), states.shape)
     return ravel(places, Box.at_origin(shape)), states[places]
 
 
@@ -120,7 +120,8 @@ def _marks_in_array(cells: Cells, template: Template, region: Box | None) -> Cel
     box = Box.between(cells.box.start, [at + 1 for at in last])
 
     def compute(part: Box) -> States:
-        return _matches(template, cells.read(_swept(part, template.window))[None], part.start)[0]
+        stack = cells.read(_swept(part, template.window))[None]
+        return _matches(template, stack, part.start).reshape(part.shape)
 
     return computed(box.overlap(region or box), compute, [])
 
@@ -130,7 +131,7 @@ def _matches(template: Template, stack: States, corner: Point) -> States:
 
     The first mark of each is at `corner`, or an even distance from there.
     """
-    window = np.pad(template.states, template.halo) if template.halo else template.states
+    window = Patch(template.states, (0,) * template.states.ndim).read(template.window)
     # Live cells are the rarer, so they are compared first.
     order = np.argsort(window == 0, axis=None, kind="stable")
     offsets = np.ravel_multi_index(np.unravel_index(order, window.shape), stack.shape[1:])
@@ -139,7 +140,8 @@ def _matches(template: Template, stack: States, corner: Point) -> States:
     marks = np.zeros(stack.shape, np.bool_)
     marks[inner] = True
     possible = marks.reshape(-1)[: len(cells) - offsets.max()]
-    while done < len(wanted) and np.count_nonzero(possible) * SPARSE_SHARE > len(possible):
+    few = max(FEW_PLACES, len(possible) // SPARSE_SHARE)
+    while done < len(wanted) and np.count_nonzero(possible) > few:
         possible &= cells[offsets[done] :][: len(possible)] == wanted[done]
         done += 1
     places = np.flatnonzero(possible)
@@ -177,7 +179,7 @@ def _marks_among(points: Points, template: Template) -> Cells:
 def _spread(stamp: States, stack: States) -> States:
     """Stamp at each mark of a stack, and keep the cells that no mark beyond it could reach."""
     painted = np.zeros((len(stack), *add(stack.shape[1:], stamp.shape)), np.uint8)
-    places, _ = _live_cells(stack != 0, painted.shape)  # type: ignore[arg-type]
+    places, _ = _live_cells(stack, painted.shape)
     offsets, states = _live_cells(stamp, painted.shape[1:])
     at_once = 1 + COMPARED_AT_ONCE // max(1, len(places))
     for state in np.unique(states):

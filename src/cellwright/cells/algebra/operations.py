@@ -1,16 +1,18 @@
-"""Shift, crop and combine contents. A result has the first one's rule, grid and generation."""
+"""Shift, turn, crop and combine contents. A result has the first one's setting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from cellwright.base.box import Box, Point
+from cellwright.base.box import Box, Point, subtract
 from cellwright.base.errors import CellwrightError
-from cellwright.cells import phases
+from cellwright.cells import phases, symmetry
 from cellwright.cells.algebra import edges, sets
 from cellwright.cells.algebra.forms import stored, tight
 from cellwright.cells.base import Cells
 from cellwright.cells.content import Content, Notes
-from cellwright.cells.patch import Patch, compact
+from cellwright.cells.patch import Patch, compact, quickest
 from cellwright.cells.quadtree.listing import flattened
+from cellwright.cells.symmetry import permuted, reoriented_grid
 from cellwright.rules.tilings import TRIANGLES
 
 Operator = Callable[[Cells, Cells], Cells]
@@ -27,12 +29,22 @@ def shifted(content: Content, offset: Point) -> Content:
         raise CellwrightError(
             f"a shift of {offset} would turn each triangle upside down; its sum must be even"
         )
-    cells = compact(content.cells)
+    cells = quickest(content.cells).moved(offset)
     if any(grid.shape):
-        cells = _kept(edges.fitted(cells.moved(offset), grid, "the shifted pattern"), content)
-    else:
-        cells = (cells if cells.box == content.cells.box else content.cells).moved(offset)
+        cells = _kept(edges.fitted(compact(cells), grid, "the shifted pattern"), content)
     return phases.moved(content.holding(cells, content.notes), offset)
+
+
+def reoriented(content: Content, flips: Sequence[int], order: Sequence[int]) -> Content:
+    """`np.flip(array, flips).transpose(order)` at the same position. The grid turns too."""
+    grid, start = reoriented_grid(content.grid, flips, order), content.frame.start
+    cells = symmetry.reoriented(quickest(content.cells), content.frame, flips, order)
+    if any(grid.shape):  # a tube's position is along its length
+        cells = cells.moved(subtract(permuted(start, order), start))
+        start = permuted(start, order)
+    corner = content.file_corner and permuted(content.file_corner, order)
+    turned = replace(content, cells=cells, grid=grid, file_corner=corner)
+    return phases.reoriented(turned, content.frame, start, flips, order)
 
 
 def cropped(content: Content, box: Box) -> Content:

@@ -9,7 +9,8 @@ from collections.abc import Callable
 import numpy as np
 
 from cellwright.base import memory
-from cellwright.base.box import Box, Point, subtract
+from cellwright.base.box import Box, Point, size_text, subtract
+from cellwright.base.errors import CellwrightError
 from cellwright.cells.base import Cells, States
 from cellwright.cells.quadtree.building import tree_of
 from cellwright.cells.quadtree.leaves import CELLS_AT_ONCE, ByteLeaves, LeafFormat
@@ -20,12 +21,19 @@ from cellwright.cells.quadtree.tree import Nodes, Quadtree
 # From `[square, y, x]`, with all that its windows cover, to each window's result. It is also given
 # the coordinates of one square's first result; the other squares' are an even distance away.
 Local = Callable[[States, Point], States]
+# Squares are expanded to the window's size, and larger ones would take minutes.
+LONGEST_SIDE = 1024
 
 
 class Windows:
     """Some cells, ready for any windows that lie within a given one. `format` must hold them."""
 
     def __init__(self, cells: Cells, widest: Box, format: LeafFormat) -> None:
+        if max(widest.shape) > LONGEST_SIDE:
+            raise CellwrightError(
+                f"in so large a pattern, what is found or put in may span {LONGEST_SIDE:,} cells "
+                f"a side, not {size_text(widest.shape)}"
+            )
         tree, level = tree_of(cells, format), (max(widest.shape) - 2).bit_length()
         self._tree = tree = tree_of(tree, ByteLeaves(level)) if level > format.level else tree
         # A window may start before the root, which becomes the south-east quarter of a larger one.
