@@ -16,6 +16,7 @@ from cellwright.compiler.native import targets
 from cellwright.compiler.native.program import assembly
 from cellwright.engines.cpu import engine as cpu_engine
 from cellwright.engines.cpu import transfer, transposition
+from cellwright.engines.cpu.bytes import engine as byte_engine
 from cellwright.engines.cpu.kernel import Recipe, kernel_module
 from cellwright.engines.cpu.layout import Fold, layout_for
 from cellwright.engines.cpu.plan import Plan, plan
@@ -187,3 +188,28 @@ def test_a_child_process_can_step(method):
     world.step(200)  # the helper threads now exist
     with multiprocessing.get_context(method).Pool(1) as pool:
         assert pool.apply_async(population_after, [world]).get(60) == population_after(world)
+
+
+@pytest.mark.parametrize(
+    ("rule", "shape"),
+    [
+        ("model:ising", (61, 70)),
+        ("R3,C3,M1,S9..20,B12..18,NM", (131, 67)),
+        ("R2/T4/C4/NN", (89, 33)),
+        ("model:dendrite", (41, 5, 9)),
+    ],
+)
+@pytest.mark.parametrize("boundary", ["wrap", "dead"])
+def test_rules_in_bytes_run_several_generations_in_a_pass(monkeypatch, rule, shape, boundary):
+    monkeypatch.setattr(byte_engine, "CELLS_WORTH_A_THREAD", 1)
+    monkeypatch.setattr(byte_engine, "plan_for_bytes", lambda *_: Plan(3, 3, 6, 2))
+    cells = random_cells(shape, rule) * (
+        np.random.default_rng(1).random(shape) < 1.7 / len(shape) ** 3
+    )
+    worlds = [
+        cw.World(cells, rule, boundary=boundary, engine=name, threads=3, seed=1)
+        for name in ("cpu", "reference")
+    ]
+    for generations in (17, 8):
+        np.testing.assert_array_equal(*(it.populations(generations) for it in worlds))
+    np.testing.assert_array_equal(*(it.to_numpy() for it in worlds))

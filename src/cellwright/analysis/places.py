@@ -8,7 +8,7 @@ import numpy as np
 
 from cellwright.analysis.stencil import Numbers
 
-ROW_BITS = {2: 31, 3: 18}
+ROW_BITS = {1: 31, 2: 31, 3: 18}
 
 
 def row_length(ndim: int) -> int:

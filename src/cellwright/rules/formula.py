@@ -28,6 +28,8 @@ class Formula:
         return Formula(operation, kind or self.kind, (self, _formula(other, self.kind)))
 
     def __add__(self, other: "Formula | int") -> "Formula":
+        if (self.operation, self.data) == ("constant", 0):
+            return _formula(other, self.kind)
         return self._with("add", other)
 
     def __mul__(self, factor: int) -> "Formula":
@@ -73,6 +75,8 @@ class Formula:
         entries = tuple(map(int, table))
         if len(set(entries)) == 1:
             return constant(entries[0])
+        if self.kind == "byte" and entries == tuple(range(len(entries))):
+            return self
         return Formula("lookup", "byte" if max(entries) < 256 else "wide", (self,), entries)
 
     def setting(self, count: int) -> "Formula":

@@ -1,5 +1,6 @@
 """A formula as LLVM instructions, on a vector of cells that lie side by side, a byte each."""
 
+import functools
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -60,7 +61,8 @@ def emit(steps: Sequence[Step], target: Target, place: Place) -> Value:
                 found = Value(code, ir.Constant(kind, [0, 1] * (lanes // 2)))
             case "is_odd":
                 number = place.generation if step.data == GENERATION else place.row[step.data]
-                found = number.narrowed(BIT).spread(lanes)
+                # LLVM would take 15 instructions to spread a single bit.
+                found = (number & 1).narrowed(BYTE).spread(lanes).differs(0)
             case "draw":
                 assert place.draw is not None
                 found = place.draw(step.data)
@@ -77,6 +79,8 @@ def emit(steps: Sequence[Step], target: Target, place: Place) -> Value:
                 found = operands[0].narrowed(kind) if shrinks else operands[0].widened(kind)
             case "eq":
                 found = operands[0].equals(operands[1])
+            case "lt" if asked := _asks_for_none(steps, step):
+                found = _none_match(values[asked.operands[0]], asked.data, place, target)
             case "lt":
                 found = operands[0].below(operands[1])
             case "lookup":
@@ -124,14 +128,32 @@ def _fetched(index: Value, table: Value, length: int, target: Target) -> Value:
     return room.load(wide)
 
 
+def _asks_for_none(steps: Sequence[Step], comparison: Step) -> Step | None:
+    """The count of a few cells, if all that is asked of it is whether it is 0."""
+    count, limit = (steps[it] for it in comparison.operands)
+    count = steps[count.operands[0]] if count.operation == "convert" else count
+    if (count.operation, limit.operation, limit.data) != ("matches", "constant", 1):
+        return None
+    return count if sum(length for _, length in count.data[0]) <= MOST_UNROLLED else None
+
+
+def _none_match(state: Value, data: Any, place: Place, target: Target) -> Value:
+    stretches, table = data
+    addresses = (place.at(first) + x for first, length in stretches for x in range(length))
+    others = (_seen(it, state.type, table, target).differs(state) for it in addresses)
+    return functools.reduce(operator.and_, others)
+
+
+def _seen(address: Value, kind: ir.Type, table: Sequence[int] | None, target: Target) -> Value:
+    return address.load(kind) if table is None else _looked_up(address.load(kind), table, target)
+
+
 def _matches(state: Value, data: Any, place: Place, target: Target) -> Value:
     (stretches, table), code, kind = data, state.code, state.type
     wide = ir.VectorType(WORD, kind.count)
 
     def counted(count: Value, address: Value) -> Value:
-        cells = address.load(kind)
-        cells = cells if table is None else _looked_up(cells, table, target)
-        return cells.equals(state).choose(count + 1, count)
+        return _seen(address, kind, table, target).equals(state).choose(count + 1, count)
 
     if sum(length for _, length in stretches) <= MOST_UNROLLED:
         count = code.value(0, kind)

@@ -36,9 +36,9 @@ class Kernel(NamedTuple):
 class CompiledEngine(Engine):
     name = "cpu"
 
-    def _use(self, kernel: Kernel, geometry: Sequence[int], most_atomic: int) -> None:
+    def _use(self, kernel: Kernel, geometry: Sequence[int], lines: int, most_atomic: int) -> None:
         self._table = (ctypes.c_int64 * len(geometry))(*geometry)
-        self._geometry, lines = ctypes.addressof(self._table), self.grid.shape[0]
+        self._geometry, self._lines = ctypes.addressof(self._table), lines
         self._state = OrderTable(0, 0, self._geometry, lines, 0, 0, 0, 1, 1, lines)
         self._most_atomic = most_atomic
         self._install(kernel)
@@ -71,13 +71,13 @@ class CompiledEngine(Engine):
     def advance(self, generations: int, counts: Counts | None = None) -> None:
         threads, *cuts = self._plan(generations)
         counted = 0 if counts is None else counts.ctypes.data
-        start = self._geometry, self.grid.shape[0], generations, self._current, counted
-        self._kernel.copy_halo(self._geometry, self._current, 0, 0, 0)  # after any writes
+        start = self._geometry, self._lines, generations, self._current, counted
+        self._kernel.copy_halo(self._geometry, self._current, 0, self._lines, 0)  # after any writes
         # A new table each time, or a thread that wakes late would take tasks of the next call.
-        order = OrderTable(0, 0, *start, *cuts, give_way_address())
+        order = OrderTable(0, 0, *start, *cuts, give_way_address(), self._state[ELAPSED])
         share(lambda: self._kernel.run(ctypes.addressof(order)), threads)
         self._state[BUFFER] ^= generations & 1
-        self._generation += generations
+        self._state[ELAPSED] += generations
 
     def advance_atomically(self, generations: int) -> int:
         if generations > self._most_atomic:
@@ -86,4 +86,4 @@ class CompiledEngine(Engine):
         return generations
 
     def population(self) -> int:
-        return self._kernel.count(self._geometry, self._current, 0, self.grid.shape[0], 0)
+        return self._kernel.count(self._geometry, self._current, 0, self._lines, 0)

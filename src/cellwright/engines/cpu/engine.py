@@ -69,7 +69,8 @@ class PlaneEngine(CompiledEngine):
             halo_pair_count=len(self._halo_pairs),
             settings=self._settings.ctypes.data,
         )
-        self._use(kernel, geometry, most_atomic=BYTES_WORTH_A_THREAD // (self._buffers.size * 4))
+        most_atomic = BYTES_WORTH_A_THREAD // (self._buffers.size * 4)
+        self._use(kernel, geometry, grid.shape[0], most_atomic)
 
     def _allocate(self, buffers: int) -> None:
         size = self._layout.plane_bytes

@@ -54,8 +54,8 @@ def kernel_module(recipe: Recipe) -> ir.Module:
     Ghosts(fill, recipe.lanes, recipe.rule.ndim, geometry).emit(plane, first, stop)
     fill.finish()
 
-    step, geometry, source, first, stop = _over_lines(module, "step")
-    address, buffer, *lines = step.parameters
+    step, geometry, source, first, stop = _over_lines(module, "step", 6)
+    address, buffer, *lines, _ = step.parameters
     target = geometry.planes + geometry.plane_stride * (buffer ^ 1)
     circuit = compile_rule(recipe.rule, recipe.fan_in, recipe.quickly)
     StepEmitter(step, circuit, recipe.vector, recipe.fan_in, geometry, source, target).emit(
@@ -71,10 +71,12 @@ def kernel_module(recipe: Recipe) -> ir.Module:
     return module
 
 
-def _over_lines(module: ir.Module, name: str) -> tuple[Code, Geometry[Value], Value, Value, Value]:
+def _over_lines(
+    module: ir.Module, name: str, parameters: int = 5
+) -> tuple[Code, Geometry[Value], Value, Value, Value]:
     """A new function, with its geometry, its buffer's address and its lines' offsets."""
-    code = Code(module, name, 5)
-    address, buffer, *lines, _ = code.parameters
+    code = Code(module, name, parameters)
+    address, buffer, *lines = code.parameters[:4]
     geometry = read_geometry(address)
     first, stop = ((line + 1) * geometry.line_bytes for line in lines)
     return code, geometry, geometry.planes + geometry.plane_stride * buffer, first, stop

@@ -13,6 +13,7 @@ LEAST_BLOCK_LINES = 18
 # Prefetchers track 32 pages at once, so blocks are shorter when each line has its own pages.
 PAGE, LONG_BLOCK_LINES = 4096, 12
 BLOCK_SLABS = 6
+WARMING_BLOCK_LINES = 20
 # Waking a thread takes about as long as stepping this many bytes of planes.
 BYTES_WORTH_A_THREAD = 2**22
 # A thread must have this much to do between two meetings with the others.
@@ -46,11 +47,28 @@ def plan(
 
     threads = max(1, min(threads, lines, lines * line_bytes * generations // BYTES_WORTH_A_THREAD))
     while True:
-        # A band loses two lines a generation, and must have some left in the last.
-        deepest = min(depth, lines // threads // 2 + 1)
+        deepest = _within_band(depth, lines // threads)
         if threads == 1 or lines // threads * line_bytes * deepest >= BYTES_WORTH_A_PASS:
             break
         threads -= 1
     # Spare bands let a fast core take over from a slow one.
     spare = max(1, min(BANDS_PER_THREAD, lines // threads // (8 * deepest)))
     return Plan(threads, threads * spare if threads > 1 else 1, deepest, block_lines)
+
+
+def plan_for_bytes(
+    lines: int, line_bytes: int, generations: int, threads: int, warms_up: bool
+) -> Plan:
+    """For a kernel with a byte a cell. One that `warms_up` reads two lines in vain at each call."""
+    block_lines = WARMING_BLOCK_LINES if warms_up else max(1, INNER_CACHE_BYTES // line_bytes)
+    depth = max(LEAST_DEPTH, OUTER_CACHE_BYTES // line_bytes - block_lines)
+    fits = lines * line_bytes <= threads * OUTER_CACHE_BYTES
+    if warms_up and (fits or (block_lines + depth) * line_bytes > 2 * OUTER_CACHE_BYTES):
+        block_lines, depth = lines, 1
+    depth = _within_band(min(depth, MOST_DEPTH, generations), lines // threads)
+    return Plan(threads, threads, depth, block_lines)
+
+
+def _within_band(depth: int, lines: int) -> int:
+    """A band loses two lines a generation, and must have some left in the last."""
+    return min(depth, lines // 2 + 1)

@@ -39,15 +39,16 @@ class WorkOrder(NamedTuple, Generic[Entry]):
     depth: Entry
     block_lines: Entry
     give_way: Entry  # a function that lets another thread run
-    elapsed: Entry  # the generations that `rerun` has run
+    elapsed: Entry  # the generations that came before
 
 
 def emit_run(module: ir.Module, step: Code, count: Code, copy_halo: Code) -> None:
     """`run(order)` ends when the order is done.
 
     The callees take (geometry, buffer, first line, stop line, band). `step` advances those lines
-    from that buffer to the other, and `count` returns their population. `copy_halo` fills in the
-    halo after a pass, where that is needed; such passes are one generation deep.
+    from that buffer to the other, and also takes the generations that have elapsed. `count` returns
+    the lines' population. `copy_halo` fills in the halo. It is given every line after writes, and
+    none after a pass, when only twisted grids need it. Their passes are one generation deep.
     """
     code = Code(module, "run", 1)
     [address] = code.parameters
@@ -75,7 +76,7 @@ def _emit_rerun(module: ir.Module, run: Code, copy_halo: Code) -> None:
     place.claimed.store(code.value(0))
     place.finished.store(code.value(0))
     place.generations.store(generations)
-    code.call(copy_halo, place.geometry.load(), place.buffer.load(), 0, 0, 0)
+    code.call(copy_halo, place.geometry.load(), place.buffer.load(), 0, place.lines.load(), 0)
     code.call(run, address)
     place.buffer.store(place.buffer.load() ^ generations & 1)
     place.elapsed.store(place.elapsed.load() + generations)
@@ -109,7 +110,8 @@ def _task(order: WorkOrder[Value], phase: Value, band: Value, step: Code, count:
         # The first triangle straddles line 0, so part of it lies at the far end.
         for start, end in ((first + lines, stop.at_most(0) + lines), (first.at_least(0), stop)):
             with code.when(start < end):
-                code.call(step, order.geometry, buffer, start, end, band)
+                elapsed = order.elapsed + done + age
+                code.call(step, order.geometry, buffer, start, end, band, elapsed)
                 with code.when(order.counts.differs(0)):
                     population = code.call(count, order.geometry, buffer ^ 1, start, end, band)
                     (order.counts + 8 * (done + age)).add_atomically(population)

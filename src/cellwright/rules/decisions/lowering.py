@@ -36,12 +36,12 @@ def lowered(nodes: Sequence[Node], root: int, states: int, ask: Asker) -> Formul
         group = _group(nodes[highest - states].question)
         asking = {it: nodes[it - states] for it in reached if it >= states}
         asking = {it: node for it, node in asking.items() if _group(node.question) == group}
-        reached, where = _stage(reached, where, asking, ask)
+        reached, where = _stage(reached, where, asking, ask, states)
     return where(reached)
 
 
 def _stage(
-    reached: list[int], where: PerCell, asking: dict[int, Node], ask: Asker
+    reached: list[int], where: PerCell, asking: dict[int, Node], ask: Asker, states: int
 ) -> tuple[list[int], PerCell]:
     def own(values: Sequence[int]) -> Formula:
         by_node = dict(zip(asking, values, strict=True))
@@ -52,6 +52,14 @@ def _stage(
     rows = [asking[it].children if it in asking else (it,) * width for it in reached]
     columns = list(zip(*rows, strict=True))
     distinct = list(dict.fromkeys(columns))
+    answer = answer.narrowed() if width <= 256 else answer
+    following = list(dict.fromkeys(child for row in rows for child in row))
+    if len(distinct) == 2 and max(following) < states:
+        turn = columns.index(distinct[1])
+        if distinct[0] not in columns[turn:]:  # a last question of "how many" needs no long lookup
+            return following, lambda values: answer.below(turn).choose(
+                *(where([values[following.index(it)] for it in column]) for column in distinct)
+            )
     # Answers that lead everywhere alike are one, if that shortens the lookup by more than it costs.
     if _shuffles(len(rows) * len(distinct)) + _shuffles(width) < _shuffles(len(rows) * width):
         answer, columns = answer.entry_in(map(distinct.index, columns)), distinct
@@ -60,7 +68,6 @@ def _stage(
         index = where([len(columns) * number for number in range(len(rows))]) + answer.narrowed()
     else:
         index = where(range(len(rows))).widened() * len(columns) + answer.widened()
-    following = list(dict.fromkeys(table))
 
     def through(values: Sequence[int]) -> Formula:
         by_node = dict(zip(following, values, strict=True))

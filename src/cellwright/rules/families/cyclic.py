@@ -32,6 +32,7 @@ class Cyclic(Formulated):
         count = following.matches(
             it for it in offsets if not self.diamond or sum(map(abs, it)) <= self.range
         )
+        count = count.narrowed() if len(rows) ** 2 < 256 else count
         waits = count.below(self.threshold)
         return (waits & state.equals(0) if self.excitable else waits).choose(state, following)
 

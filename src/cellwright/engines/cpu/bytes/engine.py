@@ -15,23 +15,23 @@ from cellwright.compiler.emitters.formula_llvm import SHUFFLES
 from cellwright.compiler.families import method_of
 from cellwright.compiler.native import targets
 from cellwright.compiler.native.program import Program
-from cellwright.engines import halo
 from cellwright.engines.base import Limits
 from cellwright.engines.cpu.bytes import KERNELS
+from cellwright.engines.cpu.bytes.halo_runs import HaloRuns
 from cellwright.engines.cpu.bytes.rows import SPARE_BYTES, Geometry, module_with
 from cellwright.engines.cpu.compiled import CompiledEngine, Kernel
-from cellwright.engines.cpu.plan import Plan
+from cellwright.engines.cpu.plan import Plan, plan_for_bytes
 from cellwright.rules.decisions.tables import for_crowds
 from cellwright.rules.transition import Transition
 
-# Threads meet twice a generation, and must have this many cells each to be worth it.
+# A thread must have this many cells to be worth it.
 CELLS_WORTH_A_THREAD = 2**15
 
 
 @functools.lru_cache(maxsize=32)
 def _kernel(rule: Transition, target: targets.Target) -> Kernel:
     emit_step = functools.partial(KERNELS[method_of(rule)].emit_step, rule, target)
-    return Kernel.of(Program(module_with(emit_step), target))
+    return Kernel.of(Program(module_with(emit_step, max(1, rule.reaches[0])), target))
 
 
 class ByteEngine(CompiledEngine):
@@ -50,26 +50,28 @@ class ByteEngine(CompiledEngine):
         padded = memory.aligned_zeros(math.prod(shape), at=margin).reshape(shape)
         inside = Box((*rule.reaches[:-1], margin), grid.shape).within(Box.at_origin(shape[1:]))
         self._cells = padded[:, *inside]
-        pairs = np.zeros((0, 2), np.int64)
-        if not grid.walled:
-            places = halo.places(grid, rule.reaches)
-            ends = places, halo.sources(grid, *places)
-            pairs = np.stack([np.stack(it, axis=1) @ padded.strides[1:] for it in ends], axis=1)
+        lines = max(1, sides[0] // reach)
+        halo = HaloRuns.of(grid, rule.reaches, padded.strides[1:], lines)
+        self._line_bytes, self._warms_up = 2 * reach * padded.strides[1], scratch_bytes > 0
+        self._is_twisted = not (grid.plain or grid.walled)
         for buffer in (0, 1):
             if grid.boundary == "background" and rule.background(anchor.generation + buffer):
                 padded[buffer], self._cells[buffer] = 1, 0
 
         table = method.table(form)
         scratch = memory.aligned_zeros(self._bands * scratch_bytes)
-        self._tables = pairs, table, scratch
+        self._tables = halo, table, scratch
         z, y, x = (it % 2**32 for it in (0, *anchor.origin)[-3:])
         geometry = Geometry(
             cells=self._cells.ctypes.data,
             buffer_stride=padded.strides[0],
             pitch=padded.strides[1],
             width=width,
-            pairs=pairs.ctypes.data,
-            pair_count=len(pairs),
+            rows=sides[0],
+            lines=lines,
+            runs=halo.runs.ctypes.data,
+            run_starts=halo.starts.ctypes.data,
+            is_twisted=int(self._is_twisted),
             table=table.ctypes.data,
             scratch=scratch.ctypes.data,
             scratch_stride=scratch_bytes,
@@ -80,16 +82,19 @@ class ByteEngine(CompiledEngine):
             y=y,
             x=x,
             first_generation=anchor.generation % 2**64,
-            second_generation=0,
         )
         self._use(
             _kernel(compiler.template(form), target),
             geometry,
+            lines,
             most_atomic=CELLS_WORTH_A_THREAD // self.box.volume,
         )
 
     def _plan(self, generations: int) -> Plan:
-        return Plan(self._bands, self._bands, 1, self.grid.shape[0])
+        plan = plan_for_bytes(
+            self._lines, self._line_bytes, generations, self._bands, self._warms_up
+        )
+        return plan._replace(depth=1) if self._is_twisted else plan
 
     def read_inside(self, box: Box) -> States:
         return self.sample(Lattice(box.start, box.shape))

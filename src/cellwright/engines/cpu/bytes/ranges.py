@@ -174,7 +174,7 @@ class _StepEmitter:
     def _decide(self, y: Value) -> None:
         geometry, states = self.rows.geometry, self.states
         rows = [self._row(number) for number in range(len(self.taps.sums))]
-        first_odd = y.narrowed(BIT).spread(self.lanes)
+        first_odd = (y & 1).narrowed(BYTE).spread(self.lanes).differs(0)
         odd = first_odd ^ Value(self.code, ir.Constant(first_odd.type, [0, 1] * (self.lanes // 2)))
 
         def states_at(x: Value) -> Value:

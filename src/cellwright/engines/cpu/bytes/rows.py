@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 from llvmlite import ir
 
 from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
+from cellwright.engines.cpu.bytes import halo_runs
 from cellwright.engines.cpu.schedule import emit_run
 
 Entry = TypeVar("Entry")
@@ -21,8 +22,13 @@ class Geometry(NamedTuple, Generic[Entry]):
     buffer_stride: Entry
     pitch: Entry
     width: Entry
-    pairs: Entry  # for each place in the halo, its offset from that cell and its source's
-    pair_count: Entry
+    rows: Entry  # or slabs
+    lines: (
+        Entry  # of the schedule. Each has as many rows as the rule's reach, and the last the rest
+    )
+    runs: Entry  # the addresses of the `HaloRuns`
+    run_starts: Entry
+    is_twisted: Entry  # whether the halo must wait for the end of a pass
     table: Entry  # the rule's own data
     scratch: Entry
     scratch_stride: Entry  # from one band's to the next
@@ -32,9 +38,7 @@ class Geometry(NamedTuple, Generic[Entry]):
     z: Entry  # the world's coordinates of the first cell
     y: Entry
     x: Entry
-    # The generation in each buffer, modulo 2^64. A step notes that of its target.
-    first_generation: Entry
-    second_generation: Entry
+    first_generation: Entry  # modulo 2^64
 
 
 class Rows(NamedTuple):
@@ -50,17 +54,16 @@ class Rows(NamedTuple):
     generation: Value  # of the source
 
     @classmethod
-    def function(cls, module: ir.Module, name: str) -> "Rows":
-        code = Code(module, name, 5)
-        address, buffer, first, stop, band = code.parameters
+    def function(cls, module: ir.Module, name: str, reach: int) -> "Rows":
+        """With the parameters that `schedule.emit_run` describes."""
+        code = Code(module, name, 5 + (name == "step"))
+        address, buffer, *lines, band = code.parameters[:5]
         geometry = Geometry(*(address.entry(index) for index in range(len(Geometry._fields))))
         source, target = (
             geometry.cells + geometry.buffer_stride * it for it in (buffer, buffer ^ 1)
         )
-        generations = address + 8 * Geometry._fields.index("first_generation")
-        generation = generations.entry(buffer)
-        if name == "step":
-            (generations + 8 * (buffer ^ 1)).store(generation + 1)
+        first, stop = ((it < geometry.lines).choose(it * reach, geometry.rows) for it in lines)
+        generation = geometry.first_generation + (code.parameters[5:] or [0])[0]
         return cls(code, geometry, source, target, first, stop, band, generation)
 
     def inside(self, x: Value, lanes: int) -> Value:
@@ -78,16 +81,19 @@ class Rows(NamedTuple):
         (row + width).store(halo)
 
 
-def module_with(emit_step: Callable[[Rows], None]) -> ir.Module:
+def module_with(emit_step: Callable[[Rows], None], reach: int) -> ir.Module:
     module = ir.Module()
-    emit_step(step := Rows.function(module, "step"))
+    emit_step(step := Rows.function(module, "step", reach))
+    geometry, (first, stop) = step.geometry, step.code.parameters[2:4]
+    with step.code.when(geometry.is_twisted.equals(0)):
+        halo_runs.emit_copies(step.target, geometry.runs, geometry.run_starts, first, stop)
     step.code.finish()
-    emit_run(module, step.code, _count(module), _copy_halo(module))
+    emit_run(module, step.code, _count(module, reach), _copy_halo(module, reach))
     return module
 
 
-def _count(module: ir.Module) -> Code:
-    code, geometry, source, *_ = rows = Rows.function(module, "count")
+def _count(module: ir.Module, reach: int) -> Code:
+    code, geometry, source, *_ = rows = Rows.function(module, "count", reach)
     total = code.variable(0)
     with (
         code.loop(rows.first, rows.stop) as line,
@@ -103,10 +109,10 @@ def _count(module: ir.Module) -> Code:
     return code
 
 
-def _copy_halo(module: ir.Module) -> Code:
-    code, geometry, cells, *_ = Rows.function(module, "copy_halo")
-    with code.loop(0, 2 * geometry.pair_count, 2) as index:
-        place, source = (cells + geometry.pairs.entry(index + n) for n in (0, 1))
-        place.store(source.load(BYTE))
+def _copy_halo(module: ir.Module, reach: int) -> Code:
+    code, geometry, cells, *_ = Rows.function(module, "copy_halo", reach)
+    first, stop = code.parameters[2:4]
+    stop = geometry.is_twisted.differs(0).choose(geometry.lines, stop)
+    halo_runs.emit_copies(cells, geometry.runs, geometry.run_starts, first, stop)
     code.finish()
     return code
