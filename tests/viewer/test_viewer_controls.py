@@ -12,8 +12,10 @@ from viewing import GLIDER, User
 
 import cellwright as cw
 from cellwright.base.box import Box
+from cellwright.render.look import Look
 from cellwright.scene import Scene
 from cellwright.viewer import drawing, files, opening
+from cellwright.viewer.app import Viewer
 from cellwright.viewer.commands import COMMANDS
 from cellwright.viewer.controls import LEFT, RIGHT
 from cellwright.viewer.outlines import convex_parts, outline, pixel_of
@@ -231,6 +233,17 @@ def test_panning_and_zooming_take_the_camera_and_f_gives_it_back():
     assert (user.shot.scale, user.shot.cell_at((5, 5))) == (10, (0, 0))
     user.drag((100, 100), (90, 100), button=RIGHT)
     assert (user.shot.cell_at((5, 5)), user.cells) == ((0, 1), [])
+
+
+def test_a_second_viewer_keeps_up_with_what_the_first_does():
+    user = User(cw.parse(GLIDER))
+    other = Viewer(user.viewer.simulation, Look(), "", lambda: 0, session=user.viewer.session)
+    for act in (lambda: user.press(" "), lambda: user.viewer.set_rule("4/4/5/M")):
+        act()
+        assert other.needs_tick()
+        other.tick(0.01)
+        assert not other.needs_tick()
+    assert other.viewpoint.shot.view == "voxels"
 
 
 def test_orbiting_keeps_following_the_pattern():

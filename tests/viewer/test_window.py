@@ -1,11 +1,7 @@
-"""The picture and the panel together, on an offscreen canvas and in a notebook's widget."""
+"""The picture and the panel together, on an offscreen canvas."""
 
-import asyncio
 import io
-import sys
 import threading
-import time
-import types
 
 import numpy as np
 import pytest
@@ -14,11 +10,10 @@ from PIL import Image
 from rendercanvas.offscreen import RenderCanvas
 
 import cellwright as cw
-from cellwright.base import device
 from cellwright.render.look import Look
 from cellwright.render.renderer import Renderer
 from cellwright.scene import presets
-from cellwright.viewer import notebook, theme, widgets
+from cellwright.viewer import theme, widgets
 from cellwright.viewer.app import Viewer
 from cellwright.viewer.window import Window
 
@@ -41,7 +36,7 @@ class Screen:
             return pressed
 
         monkeypatch.setattr(widgets, "button", noting_its_place)
-        self.window = Window(self.viewer, self.canvas)
+        self.window = Window(self.viewer, self.canvas, self.world._turns)
         self.draw()
 
     def draw(self):
@@ -192,74 +187,22 @@ def test_a_world_displays_as_a_picture():
         assert np.array(picture)[8::16, 8::16, 0].tolist() == [[255, 0, 0], [0, 0, 0]]
 
 
-def test_in_a_notebook_show_gives_a_widget_that_runs_the_world(monkeypatch, caplog):
-    pytest.importorskip("rendercanvas.anywidget")
-    monkeypatch.setattr(
-        sys.modules["IPython"], "get_ipython", lambda: types.SimpleNamespace(kernel=0)
-    )
-    world, frames = cw.World(cw.parse("bo$2bo$3o!")), []
-
-    async def until(condition):
-        deadline = time.monotonic() + 120
-        while not condition():
-            assert time.monotonic() < deadline
-            await asyncio.sleep(0.01)
-
-    async def browse():
-        canvas, clipboard = world.show(resolution=(200, 200)).children
-
-        def receive(message, buffers):
-            frames.append(Image.open(io.BytesIO(buffers[0])))
-            canvas._frame_feedback = {**message, "localtime": 0}
-
-        def send(kind, **fields):
-            canvas._rfb_handle_msg(canvas, {"type": kind, "timestamp": 0, **fields}, [])
-
-        try:
-            canvas.send, canvas._has_visible_views = receive, True
-            send("resize", pwidth=520, pheight=200, ratio=1)
-            await until(lambda: world.generation > 4 and len(frames) > 1)
-            send("key_down", key="c", modifiers=["Control"])
-            await until(lambda: clipboard.value)
-            assert cw.parse(clipboard.value).population == 5
-        finally:
-            # A frame that is still downloading would call back into a closed event loop.
-            device.shared_device().queue.on_submitted_work_done_sync()
-            canvas.close()
-
-    asyncio.run(browse())
-    assert frames[-1].size == (520, 200)
-    assert np.array(frames[-1].convert("L"))[:, :200].max() > 240
-    assert not caplog.records
-
-
-def test_a_widget_leaves_a_world_alone_while_another_thread_is_using_it(monkeypatch, caplog):
-    anywidget = pytest.importorskip("rendercanvas.anywidget")
-
-    canvas = RenderCanvas(size=(520, 200))
-    monkeypatch.setattr(notebook, "is_running", lambda: True)
-    monkeypatch.setattr(anywidget, "RenderCanvas", lambda **_: canvas)
-    monkeypatch.setattr("ipywidgets.VBox", list)
-    monkeypatch.setattr(Window, "keep_awake", lambda *_: None)
-    world, ticks = cw.World(cw.soup((20, 20), seed=1)), []
-    world.show()
-    monkeypatch.setattr(Viewer, "tick", lambda *_: ticks.append(1))
-    inside, may_leave = threading.Event(), threading.Event()
+def test_a_window_leaves_a_world_alone_while_another_thread_is_using_it(screen, monkeypatch):
+    ticks, inside, may_leave = [], threading.Event(), threading.Event()
 
     def long_step(*_):
         inside.set()
         may_leave.wait()
 
-    monkeypatch.setattr(world._simulation, "advance", long_step)
-    (stepper := threading.Thread(target=world.step)).start()
+    monkeypatch.setattr(Viewer, "tick", lambda *_: ticks.append(1))
+    monkeypatch.setattr(screen.world._simulation, "advance", long_step)
+    (stepper := threading.Thread(target=screen.world.step)).start()
     try:
         inside.wait()
-        canvas.draw()
+        screen.canvas.draw()
         assert not ticks
     finally:
         may_leave.set()
         stepper.join()
-    canvas.draw()
-    canvas.close()
+    screen.draw()
     assert ticks == [1]
-    assert not caplog.records

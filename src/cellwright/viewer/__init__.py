@@ -42,7 +42,7 @@ def show(
 
         return show_in_terminal(make_viewer, look, simulation.grid.ndim)
     if notebook.is_running():
-        return notebook.show(make_viewer, look, turns)
+        return notebook.show(make_viewer, look, simulation, turns)
     return desktop.show(make_viewer, look)
 
 

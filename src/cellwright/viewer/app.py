@@ -54,10 +54,12 @@ class Viewer:
         *,
         scene: Scene | None = None,
         paused: bool = False,
+        session: Session | None = None,
     ) -> None:
+        """`session` is that of another viewer of the same world."""
         self.simulation, self.clock = simulation, clock
-        self.session = Session(simulation, name, scene=scene, clock=clock)
-        self.session.set_running(not paused)
+        self.session = session or Session(simulation, name, scene=scene, clock=clock)
+        self.session.running &= not paused
         self.opens_paused, self.rule_dir = paused, scene.rule_dir if scene else None
         self.browsed: Path | None = None  # a file that was gone on to, but has not opened
         self.viewpoint = Viewpoint(simulation, look)
@@ -69,8 +71,11 @@ class Viewer:
         self.density = self.session.origin.density
         self.unconfirmed: Path | None = None  # a save that would replace a file
         self.wanted_field: Field | None = None  # a key asked to type there
-        self.shows_panel, self.wants_to_close = True, False
+        self.shows_panel, self.can_close, self.wants_to_close = True, True, False
         self._last_tick = clock()
+        # As this viewer last knew them, since another may change them.
+        self._known_setting, self._known_state = self._setting(), self._state()
+        self._known_generation = simulation.generation
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -79,6 +84,7 @@ class Viewer:
             yield
         except (CellwrightError, OSError, MemoryError) as error:
             self.tell(str(error) or "out of memory", is_error=True)
+        self._known_setting = self._setting()
 
     def tell(self, text: str, *, is_error: bool = False) -> None:
         text = printable(text[:LONGEST_NOTICE])
@@ -115,8 +121,9 @@ class Viewer:
 
     def needs_tick(self) -> bool:
         due = self.is_stepping and self.session.pace.is_due()
-        news = self.session.changed_elsewhere or self.errands.have_news or self._notice_is_stale()
-        return due or self.is_spinning or news
+        is_behind = self.session.changed_elsewhere or self._known_state != self._state()
+        news = self.errands.have_news or self._notice_is_stale()
+        return due or self.is_spinning or is_behind or news
 
     def tick(self, seconds: float) -> None:
         """Let time pass, spending about `seconds` at most on generations."""
@@ -127,28 +134,28 @@ class Viewer:
         with self.reporting():
             if not self.editor.in_stroke:
                 self.errands.collect()
-        before = self.simulation.generation
         with self.reporting():
             if self.is_spinning:
                 self.viewpoint.orbit(SPIN_DEGREES_A_SECOND * elapsed, 0)
             if self.is_stepping:
                 self.session.run(seconds)
-            if self.simulation.generation != before:
-                self.viewpoint.follow()
+            self._follow()
+        self._known_state = self._state()
 
     def step(self, *, back: bool = False) -> None:
         self.session.step_back() if back else self.session.step()
-        self.viewpoint.follow()
+        self._follow()
 
     def restart(self) -> None:
         self.session.restart()
         self._jumped()
 
     def undo(self, *, redo: bool = False) -> None:
-        before = self._setting()
+        before = self.simulation.generation, self._setting()
         self.editor.end_stroke()
         what = self.session.undo(redo=redo)
-        if self._setting() != before:  # after an edit alone, the camera holds still
+        # After an edit alone, the camera holds still.
+        if (self.simulation.generation, self._setting()) != before:
             self._jumped()
         self.tell(f"{'redid' if redo else 'undid'} the {what}")
 
@@ -227,6 +234,12 @@ class Viewer:
         if replace and path is not None:
             self._write(path)
 
+    def quit(self) -> None:
+        self.wants_to_close = self.can_close
+        if not self.can_close:  # its notebook would be left with a hole
+            self.session.set_running(False)
+            self.tell("paused; to close a widget, clear its cell's output")
+
     def cancel(self) -> None:
         """One thing at a time, from the most fleeting."""
         self.unconfirmed = self.notice = None
@@ -250,18 +263,30 @@ class Viewer:
 
     def _setting(self) -> tuple[object, ...]:
         world = self.simulation
-        return world.generation, world.grid, world.rule, world.notes, self.session.origin.scene
+        return world.grid, world.rule, world.notes, self.session.origin.scene
+
+    def _state(self) -> tuple[object, ...]:
+        session, pace = self.session, self.session.pace
+        return self.simulation.revision, session.running, session.selection, pace.speed, pace.step
+
+    def _follow(self) -> None:
+        if self.simulation.generation != self._known_generation:
+            self._known_generation = self.simulation.generation
+            self.viewpoint.follow()
 
     def _jumped(self) -> None:
         self.editor.end_stroke()
         self.errands.cancel("piece")
         self.editor.floating = self.notice = self.browsed = None
+        self._known_generation = self.simulation.generation
         self.viewpoint.jump()
 
     def _catch_up(self) -> None:
         if self.session.changed_elsewhere:
             self.session.catch_up()
             self.viewpoint.jump()
+        if self._known_setting != self._setting():
+            self._jumped()
 
     def _notice_is_stale(self) -> bool:
         notice = self.notice
@@ -271,4 +296,4 @@ class Viewer:
 
 
 # Makes the viewer, once a screen has been found and has had its say on the look.
-MakeViewer = Callable[[Look], Viewer]
+MakeViewer = Callable[..., Viewer]

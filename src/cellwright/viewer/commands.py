@@ -32,10 +32,6 @@ def _hide(it: Viewer) -> None:
     it.shows_panel = not it.shows_panel
 
 
-def _quit(it: Viewer) -> None:
-    it.wants_to_close = True
-
-
 def _shift_state(by: int) -> Callable[[Viewer], None]:
     def action(it: Viewer) -> None:
         it.choose_state(1 + (it.editor.state - 1 + by) % (it.simulation.rule.states - 1))
@@ -113,7 +109,7 @@ COMMANDS = {
     "rule": Command(("/",), "type a rule", _type_in("rule")),
     "save": Command(("Ctrl+S", "W"), "type a name to save under", _type_in("file")),
     "panel": Command(("H",), "hide or show the panel", _hide),
-    "quit": Command(("Ctrl+Q",), "close", _quit),
+    "quit": Command(("Ctrl+Q",), "close", Viewer.quit),
 }
 BY_KEY = {key: command for command in COMMANDS.values() for key in command.keys} | {
     str(state): Command((), "", partial(Viewer.choose_state, state=state)) for state in range(10)

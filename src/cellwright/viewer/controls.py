@@ -14,7 +14,7 @@ Event = dict[str, Any]  # as rendercanvas has them
 Gesture = Literal["pan", "orbit", "stroke", "select", "carry"]
 
 LEFT, RIGHT, MIDDLE = 1, 2, 3
-ARROWS = {"ArrowLeft": (1, 0), "ArrowRight": (-1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 # An arrow moves the picture by this share of its shorter side, and when held, by one a second.
 NUDGE, GLIDE_DELAY = 0.08, 0.25
 # A piece moves again when an arrow has been held for this long, and then so often.
@@ -94,12 +94,11 @@ class Controls:
         self, arrow: str, *, shifted: bool = False, share: float = NUDGE, again: bool = False
     ) -> None:
         if building.has_piece(self._viewer):
-            right, down = (-way for way in ARROWS[arrow])
             with self._viewer.reporting():
-                building.nudge(self._viewer, right, down, far=shifted, again=again)
+                building.nudge(self._viewer, *ARROWS[arrow], far=shifted, again=again)
             return
         pixels = share * min(self._viewer.viewpoint.size)
-        right, down = (pixels * way for way in ARROWS[arrow])
+        right, down = (-pixels * way for way in ARROWS[arrow])
         self._drag(self._camera_gesture(second=shifted), right, down)
 
     def wheel(self, pixel: Pixel, amount: float) -> None:

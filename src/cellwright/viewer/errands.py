@@ -99,10 +99,13 @@ class Errands:
         self._under_way.pop(kind).is_wanted = False
         return True
 
+    def cancel_all(self) -> None:
+        for kind in list(self._under_way):
+            self.cancel(kind)
+
     def close(self) -> None:
         """A process should not end while a thread is in the middle of compiling."""
-        while self.cancel():
-            pass
+        self.cancel_all()
         wait(self._unfinished, CLOSING_SECONDS)
 
     def _finish(self, kind: Kind) -> None:

@@ -12,7 +12,7 @@ from imgui_bundle import imgui
 from wgpu.utils.imgui import ImguiRenderer, ImguiWgpuBackend
 
 from cellwright.base import device
-from cellwright.viewer.app import Clipboard
+from cellwright.viewer.clipboard import Clipboard
 from cellwright.viewer.controls import Event
 
 

@@ -71,6 +71,6 @@ def apply() -> Fonts:
     style.grab_rounding = 3
     style.font_size_base = TEXT_SIZE
     folder = resources.files("imgui_bundle") / "assets" / "fonts"
-    names = "Roboto/Roboto-Regular", "Roboto/Roboto-Bold", "Inconsolata-Medium"
-    files = (str(folder / f"{name}.ttf") for name in names)
+    faces = "Roboto/Roboto-Regular", "Roboto/Roboto-Bold", "Inconsolata-Medium"
+    files = (str(folder / f"{name}.ttf") for name in faces)
     return Fonts(*(imgui.get_io().fonts.add_font_from_file_ttf(it, TEXT_SIZE) for it in files))

@@ -33,7 +33,7 @@ def canvas_size(look: Look, usual: tuple[int, int]) -> tuple[int, int]:
 class Window:
     def __init__(self, viewer: Viewer, canvas: Any, turns: Turns | None = None) -> None:
         self.viewer, self.canvas, self._turns = viewer, canvas, turns or Turns()
-        self._missed_frame = False
+        self._missed_frame = self._is_closed = False
         self._context = canvas.get_wgpu_context()
         # The picture and the panel both come as sRGB already.
         preferred = self._context.get_preferred_format(device.best_adapter().handle)
@@ -48,8 +48,21 @@ class Window:
         self._panel_has_pointer = False  # a press began on it
         self._redraw_until = self._drawing_seconds = 0.0
         canvas.add_event_handler(self._receive, *KEY_EVENTS, *POINTER_EVENTS)
-        canvas.add_event_handler(lambda _: self._gui.close(), "close")
-        canvas.request_draw(self._frame_in_turn)
+        canvas.add_event_handler(self._release, "close")
+        canvas.request_draw(self.frame)
+
+    def close(self) -> None:
+        """Let go of the canvas, which another window may take up."""
+        self.canvas.remove_event_handler(self._receive, *KEY_EVENTS, *POINTER_EVENTS)
+        self.canvas.remove_event_handler(self._release, "close")
+        if not self._is_closed:
+            self._context.unconfigure()
+            self._release()
+
+    def _release(self, *_: object) -> None:
+        self._is_closed = True
+        self.viewer.editor.end_stroke()
+        self._gui.close()
 
     def needs_frame(self) -> bool:
         return (
@@ -61,10 +74,10 @@ class Window:
         )
 
     def keep_awake(self, loop: Any) -> None:
-        """Ask for frames when there is something new to show, until the canvas closes."""
+        """Ask for frames when there is something new to show, until the window closes."""
         if self.viewer.wants_to_close:
             self.canvas.close()
-        if not self.canvas.get_closed():
+        if not self._is_closed:
             if self.needs_frame():
                 self.canvas.request_draw()
             delay = 0.5 / FRAMES_A_SECOND if self.viewer.session.is_advancing else IDLE_SECONDS
@@ -89,16 +102,16 @@ class Window:
         self._events.append(event)
         self.canvas.request_draw()
 
-    def _frame_in_turn(self) -> None:
+    def frame(self) -> None:
         """Waiting out another thread's long step would freeze the notebook, so skip the frame."""
         self._missed_frame = not self._turns.lock.acquire(timeout=IDLE_SECONDS)
         if not self._missed_frame:
             try:
-                self._frame()
+                self._frame_in_turn()
             finally:
                 self._turns.lock.release()
 
-    def _frame(self) -> None:
+    def _frame_in_turn(self) -> None:
         viewer, gui = self.viewer, self._gui
         gui.activate()
         self._fit()
