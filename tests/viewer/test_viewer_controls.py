@@ -47,10 +47,10 @@ def test_it_opens_running_and_the_keys_rule_time():
     assert user.world.generation == 1
 
 
-@pytest.mark.parametrize("shape", [(12, 12), (6, 6, 6)])
+@pytest.mark.parametrize("shape", [(12,), (12, 12), (6, 6, 6)])
 @pytest.mark.parametrize("boundary", ["dead", "infinite"])
 def test_every_key_works_in_every_view(shape, boundary):
-    user = User(cw.soup(shape, seed=1), "B3/S23" if len(shape) == 2 else "4/4/5/M", boundary)
+    user = User(cw.soup(shape, seed=1), ("E30", "Life", "4/4/5/M")[len(shape) - 1], boundary)
     for view, command in itertools.product(user.viewer.viewpoint.views, COMMANDS.values()):
         user.viewer.viewpoint.set_view(view)
         user.press(command.keys[0])

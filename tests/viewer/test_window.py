@@ -15,6 +15,7 @@ from cellwright.render.renderer import Renderer
 from cellwright.scene import presets
 from cellwright.viewer import theme, widgets
 from cellwright.viewer.app import Viewer
+from cellwright.viewer.origin import Origin
 from cellwright.viewer.window import Window
 
 SIDE = 800  # 40 pixels a cell
@@ -167,6 +168,27 @@ def test_a_paste_is_previewed_as_its_mode_will_leave_it(screen):
         seen.append([(red > 200, green > 160, blue > 160) for red, green, blue in colors.tolist()])
     white, amber, red, dark = (1, 1, 1), (1, 1, 0), (1, 0, 0), (0, 0, 0)
     assert seen == [[amber, white, amber], [red, white, amber], [amber, dark, amber]]
+
+
+def test_a_1d_world_is_a_diagram_whose_last_row_is_edited(screen):
+    screen.viewer.session.begin("line", Origin.of(cw.World([0] * 40, "E30")._simulation.view(), ""))
+    screen.type("d")
+    screen.click(410, 700)
+    screen.type("nn")
+    screen.send("key_down", key="c", modifiers=("Control",))
+    screen.send("key_down", key="v", modifiers=("Control",))
+    screen.send("pointer_move", x=110, y=700)
+    screen.type("x")
+    rows = screen.draw()[10:70:20, 10:SIDE:20, 0] > 200
+    assert [np.flatnonzero(row).tolist() for row in rows] == [
+        [20],
+        [19, 20, 21],
+        [3, 6, 7, 18, 19, 22],
+    ]
+    screen.send("key_down", key="ArrowRight")
+    screen.type("\n")
+    screen.draw()
+    assert np.flatnonzero(screen.world.to_numpy()).tolist() == [4, 7, 8, 18, 19, 22]
 
 
 def test_the_world_is_drawn_again_only_when_it_has_changed(screen, monkeypatch):

@@ -48,6 +48,7 @@ def paste(viewer: Viewer) -> None:
     editor.follows_pointer, editor.floating_cut = True, Cut(0, 0)
     viewer.need_a_plane()
     middle = [math.floor(it) for it in viewer.viewpoint.shot.camera.centre]
+    middle = middle[-viewer.simulation.grid.ndim :]
     if (cut := viewer.viewpoint.cut) is not None:
         middle[cut.axis] = cut.index
     follow(viewer, tuple(middle))
@@ -77,10 +78,14 @@ def follow(viewer: Viewer, cell: Point | None) -> None:
 def nudge(viewer: Viewer, right: int, down: int, *, far: bool = False, again: bool = False) -> None:
     """By a cell, along the axis that runs most nearly that way on the screen."""
     ndim, (axis, sign) = viewer.simulation.grid.ndim, _screen_axes(viewer)[bool(right)]
+    if ndim == 1:
+        axis, down = 0, 0
+        if not right:
+            return
     cells = LONG_NUDGE if far else least_move(viewer.tiling, axis, ndim)
     offset = [sign * (right + down) * cells * (it == axis) for it in range(ndim)]
     shift(viewer, tuple(offset), again=again)
-    _keep_in_sight(viewer, viewer.editor.piece().frame)
+    _keep_in_sight(viewer, viewer.viewpoint.in_picture(viewer.editor.piece().frame))
 
 
 def shift(viewer: Viewer, offset: Point, *, again: bool) -> None:
@@ -93,6 +98,9 @@ def shift(viewer: Viewer, offset: Point, *, again: bool) -> None:
 def turn(viewer: Viewer, how: Turn) -> None:
     """As it looks on the screen, from whichever side the plane is seen."""
     piece, ((down, down_sign), (right, right_sign)) = viewer.editor.piece(), _screen_axes(viewer)
+    if piece.frame.ndim == 1:  # whichever way it is asked for, a line can only be reversed
+        viewer.editor.replace_piece(piece.reoriented((0,), (0,), viewer.tiling), TURN_NAMES[how])
+        return
     plane = (right, down) if how == "turn" and down_sign != right_sign else (down, right)
     viewer.editor.replace_piece(piece.turned(how, viewer.tiling, plane), TURN_NAMES[how])
 

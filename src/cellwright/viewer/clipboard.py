@@ -9,7 +9,7 @@ from cellwright import formats
 from cellwright.base.box import Box
 from cellwright.base.errors import CellwrightError, errors_of, number_text
 from cellwright.base.grid import Grid
-from cellwright.cells import phases
+from cellwright.cells import lines, phases
 from cellwright.cells.algebra.forms import tight
 from cellwright.cells.content import Content
 from cellwright.cells.converting import converted
@@ -46,7 +46,7 @@ def read(text: str) -> Content:
 
 def text_of(simulation: Simulation, selection: Box | None) -> str:
     """The selection, or else every cell, as RLE."""
-    if simulation.grid.ndim != 2:
+    if simulation.grid.ndim == 3:
         raise CellwrightError("RLE cannot hold 3D cells; save the world as .npz instead")
     cells = drawing.part(simulation, selection)
     if not (population := cells.population()):
@@ -55,7 +55,7 @@ def text_of(simulation: Simulation, selection: Box | None) -> str:
         count = number_text(population, ",")
         raise CellwrightError(f"{count} cells are too many to copy; save them instead")
     phase = simulation.generation % simulation.rule.phases
-    copy = Content(cells, Grid.infinite(2), simulation.rule, phase)
+    copy = Content(cells, Grid.infinite(cells.box.ndim), simulation.rule, phase)
     if phase and simulation.grid.bounded and simulation.rule.background_period == 2:
         # These are true states, which a file holds only in even generations.
         first = phases.first_cell(copy.rule, phase, (0, 0))
@@ -65,14 +65,14 @@ def text_of(simulation: Simulation, selection: Box | None) -> str:
 
 def piece_of(text: str, rule: Transition) -> tuple[Piece, str]:
     """For a world under `rule`, with what the user should know. In 3D, a 2D pattern is a layer."""
-    content = read(text)
+    content = lines.lowered(read(text), rule) if rule.ndim == 1 else lines.lifted(read(text))
     cells = content.cells
     if (table := conversion(content.rule, rule)) is not None:
         cells = converted(cells, table)
     if (bounds := cells.bounds()) is None:
         raise CellwrightError("the clipboard's pattern has no cells")
     if bounds.ndim > rule.ndim:
-        raise CellwrightError("the clipboard's pattern is 3D, but the world is 2D")
+        raise CellwrightError(f"the clipboard's pattern is 3D, but the world is {rule.ndim}D")
     if (top := cells.top_state()) >= rule.states:
         raise CellwrightError(f"the clipboard's pattern has state {top}, which {rule} lacks")
     if bounds.ndim < rule.ndim:

@@ -144,10 +144,12 @@ class Controls:
         """The cell under the pointer. It may be off the grid."""
         shot = self._viewer.viewpoint.shot
         cell = None if self.pointer is None else shot.cell_at(self.pointer)
-        if cell is None or shot.view in ("flat", "sphere"):
-            return cell
-        near = abs(shot.camera.relative(cell)).max() < MOST_SPANS_AWAY * shot.camera.span
-        return cell if near else None
+        if cell is None:
+            return None
+        far = abs(shot.camera.relative(cell)).max() >= MOST_SPANS_AWAY * shot.camera.span
+        if far and shot.view not in ("flat", "sphere"):
+            return None
+        return cell[-self._viewer.simulation.grid.ndim :]  # any row of a diagram means the present
 
     def target(self) -> Box | None:
         """The cells that the brush would change."""
@@ -208,7 +210,7 @@ class Controls:
         if cell is None or not editor.in_stroke or shot.scale < LEAST_DRAWING_SCALE:
             return
         # The two sides of the sphere's seam are a whole world apart.
-        if last and shot.view == "sphere" and abs(cell[1] - last[1]) > shot.subject.shape[1] / 2:
+        if last and shot.view == "sphere" and abs(cell[-1] - last[-1]) > shot.subject.shape[1] / 2:
             last = None
         editor.extend_stroke(last or cell, cell, self.across)
 

@@ -69,7 +69,7 @@ class Editor:
         return self.floating.age if self.floating else carried.piece.age if carried else 0
 
     def brush_shape(self, across: int | None) -> Point:
-        shape = self.brush, self.brush
+        shape = (self.brush,) * min(2, self._session.simulation.grid.ndim)
         return shape if across is None else (*shape[:across], 1, *shape[across:])
 
     def begin_stroke(self, cell: Point | None) -> None:

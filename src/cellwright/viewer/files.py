@@ -12,7 +12,7 @@ from cellwright.outputs import saving
 from cellwright.render import pictures, stills
 from cellwright.scene import Scene
 from cellwright.viewer.session import Session
-from cellwright.viewer.viewpoint import Viewpoint
+from cellwright.viewer.viewpoint import Viewpoint, pictured
 
 Kind = Literal["world", "picture", "scene"]
 KINDS: tuple[Kind, ...] = ("world", "picture", "scene")
@@ -34,7 +34,7 @@ def name_for(name: str, kind: Kind, ndim: int) -> str:
         return name
     if named is not None:
         name = name[: -max(len(it) for it in extensions(named) if name.lower().endswith(it))]
-    return name + (extensions(kind)[0] if kind != "world" else ".rle" if ndim == 2 else ".npz")
+    return name + (extensions(kind)[0] if kind != "world" else ".rle" if ndim < 3 else ".npz")
 
 
 def path_of(name: str) -> Path:
@@ -65,7 +65,9 @@ def save(path: Path, session: Session, viewpoint: Viewpoint) -> None:
     elif kind == "scene":
         _save_scene(path, session, viewpoint)
     else:
-        pixels = pictures.picture(content, replace(viewpoint.shot, shows_edges=False))
+        pixels = pictures.picture(
+            pictured(session.simulation), replace(viewpoint.shot, shows_edges=False)
+        )
         with saving.atomic_file(path) as file:
             stills.image_of(pixels).save(file, "PNG")
 

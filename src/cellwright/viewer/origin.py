@@ -18,8 +18,8 @@ from cellwright.scene import sources
 from cellwright.scene.scene import SOUP_SHAPES, Scene
 
 # A soup's box where the grid does not suggest one, and its density.
-LOOSE_SOUP_SHAPES = {2: (128, 128), 3: (24, 24, 24)}
-DENSITIES = {2: 0.5, 3: 0.3}
+LOOSE_SOUP_SHAPES = {1: (128,), 2: (128, 128), 3: (24, 24, 24)}
+DENSITIES = {1: 0.5, 2: 0.5, 3: 0.3}
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,14 @@ from imgui_bundle import imgui
 
 from cellwright.base.box import Box, Lattice
 from cellwright.cells.base import Cells
+from cellwright.cells.lines import Row
 from cellwright.render.geometry import SQUARES
-from cellwright.render.shot import Shot
 from cellwright.viewer import drawing, theme
 from cellwright.viewer.app import Viewer
 from cellwright.viewer.controls import Controls
 from cellwright.viewer.outlines import convex_parts, outline
 from cellwright.viewer.piece import Piece
+from cellwright.viewer.viewpoint import Viewpoint
 
 # A piece with more runs in sight is shown more coarsely if its cells are plain squares, and
 # otherwise as its box alone, since each outline then takes far longer.
@@ -24,8 +25,9 @@ LEAST_COUNTING_SCALE, BOLD_LINE_EVERY = 10, 10
 
 
 class Overlay:
-    def __init__(self, shot: Shot, pixel_ratio: float) -> None:
-        self._shot, self._ratio = shot, pixel_ratio
+    def __init__(self, viewpoint: Viewpoint, pixel_ratio: float) -> None:
+        self._shot = shot = viewpoint.shot
+        self._in_picture, self._ratio = viewpoint.in_picture, pixel_ratio
         self._canvas = imgui.get_background_draw_list()
         self._is_plain = shot.view == "flat" and shot.geometry is SQUARES
         self._is_countable = shot.scale >= LEAST_COUNTING_SCALE * pixel_ratio
@@ -33,7 +35,8 @@ class Overlay:
     def build(self, viewer: Viewer, controls: Controls) -> None:
         editor, grid = viewer.editor, viewer.simulation.grid
         colors = theme.state_colors(self._shot.palette, viewer.simulation.rule)
-        if self._is_plain and (editor.tool != "move" or editor.floating or editor.selection):
+        is_editing = editor.tool != "move" or editor.floating or editor.selection
+        if self._is_plain and grid.ndim == 2 and is_editing:
             self._bold_lines(drawing.on_grid(viewer.simulation, self._in_sight()))
         if self._shot.cut is not None and grid.bounded:
             self._mark(grid.box, theme.QUIET, wash=0)
@@ -50,7 +53,10 @@ class Overlay:
 
     def _piece(self, viewer: Viewer, piece: Piece, colors: list[imgui.ImVec4]) -> None:
         """As it will come out, but a lone live state is tinted, to stand out from the world's."""
-        mode, box = viewer.editor.mode, piece.frame
+        mode, box = viewer.editor.mode, self._in_picture(piece.frame)
+        cells, under = piece.cells, viewer.simulation.cells
+        if piece.frame.ndim == 1:
+            cells, under = (Row(it).moved((box.start[0], 0)) for it in (cells, under))
         if mode == "copy":
             self._mark(box, colors[0], wash=0.85, edged=False)
         self._mark(box, theme.ACCENT, wash=0.12, edged=False)
@@ -64,13 +70,13 @@ class Overlay:
             return
         tints = [colors[0], theme.ACCENT] if len(colors) == 2 else list(colors)
         if box.volume > MOST_PREVIEWED_AREA:
-            self._coarse(piece.cells, box, [*tints, theme.ERROR])
+            self._coarse(cells, box, tints)
             return
-        states = piece.cells.read(box).astype(np.uint16)
+        states = cells.read(box).astype(np.uint16)
         if mode == "xor":  # cells that will cancel out
-            states[(states != 0) & (viewer.simulation.cells.read(box) != 0)] = len(tints)
+            states[(states != 0) & (under.read(box) != 0)] = len(tints)
         if not self._cells(states, Lattice(box.start, box.shape), [*tints, theme.ERROR]):
-            self._coarse(piece.cells, box, tints)
+            self._coarse(cells, box, tints)
 
     def _coarse(self, cells: Cells, box: Box, tints: list[imgui.ImVec4]) -> None:
         if self._is_plain:
@@ -126,7 +132,7 @@ class Overlay:
         return x / self._ratio, y / self._ratio
 
     def _mark(self, box: Box, color: imgui.ImVec4, *, wash: float, edged: bool = True) -> None:
-        ratio = self._ratio
+        ratio, box = self._ratio, self._in_picture(box)
         points = [it and (it[0] / ratio, it[1] / ratio) for it in outline(self._shot, box)]
         seen = [point for point in points if point is not None]
         # An outline on the sphere is not convex, unless it is a single cell's.

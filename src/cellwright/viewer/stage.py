@@ -10,6 +10,7 @@ from cellwright.engines.simulation import Simulation
 from cellwright.render.renderer import Renderer
 from cellwright.render.shot import Shot
 from cellwright.viewer.quality import Quality
+from cellwright.viewer.viewpoint import pictured
 
 FORMAT = "rgba8unorm"
 
@@ -50,7 +51,7 @@ class Stage:
             usage = wgpu.TextureUsage.RENDER_ATTACHMENT | wgpu.TextureUsage.TEXTURE_BINDING
             texture = gpu.create_texture(size=(*shot.size, 1), format=FORMAT, usage=usage)
             self.texture_view, self._size = texture.create_view(), shot.size
-        self._renderer.draw(self._simulation.view(), shot, self.texture_view, FORMAT)
+        self._renderer.draw(pictured(self._simulation), shot, self.texture_view, FORMAT)
         if self._software:
             gpu.queue.on_submitted_work_done_sync()
         return time.perf_counter() - began

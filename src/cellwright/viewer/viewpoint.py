@@ -3,6 +3,9 @@
 import math
 from dataclasses import replace
 
+from cellwright.base.box import Box
+from cellwright.cells import lines
+from cellwright.cells.content import Content
 from cellwright.engines.simulation import Simulation
 from cellwright.render.director import DEFAULT_RESOLUTION, Director
 from cellwright.render.handling import LOWEST_CUBES_PITCH
@@ -11,6 +14,14 @@ from cellwright.render.palettes import DEFAULTS, PALETTES, palette_for
 from cellwright.render.shot import LENS, Camera, Cut, Pixel, Shot
 
 AXES = "zyx"
+# A 1D world's diagram is as tall as its grid is long, within these limits.
+LEAST_DIAGRAM_ROWS, MOST_DIAGRAM_ROWS = 32, 720
+
+
+def pictured(simulation: Simulation) -> Content:
+    """The world or, in 1D, its space-time diagram."""
+    rows = min(MOST_DIAGRAM_ROWS, simulation.grid.shape[0] or MOST_DIAGRAM_ROWS)
+    return lines.drawn(simulation.view(), max(LEAST_DIAGRAM_ROWS, rows))
 
 
 class Viewpoint:
@@ -62,9 +73,13 @@ class Viewpoint:
             self._directed, camera=camera, palette=palette, cut=self.cut, shows_edges=True
         )
 
+    def in_picture(self, box: Box) -> Box:
+        """A 1D world's cells are the last row of its diagram."""
+        return lines.row_of(box, self._present_row) if box.ndim == 1 else box
+
     def follow(self) -> None:
         camera = self._directed.camera if self._angles is None else self.shot.camera
-        self._directed = self._director.shot(self._simulation.view(), turn=camera.yaw - self._yaw)
+        self._directed = self._director.shot(self._pictured(), turn=camera.yaw - self._yaw)
 
     def jump(self) -> None:
         """The world has become quite another, so do not ease towards it."""
@@ -161,11 +176,16 @@ class Viewpoint:
         cut = self.cut and f"{AXES[self.cut.axis]}={self.cut.index}"
         return replace(look, view=self.view, resolution=self.size, palette=self.palette, cut=cut)
 
+    def _pictured(self) -> Content:
+        content = pictured(self._simulation)
+        self._present_row = content.cells.box.stop[0] - 1
+        return content
+
     def _snaps(self, scale: float) -> bool:
         return self.whole_pixels and self.view == "flat" and scale > 1
 
     def _direct(self) -> None:
-        content = self._simulation.view()
+        content = self._pictured()
         look = replace(self._look, view=self.view, resolution=self.size)
         self._director = Director(look, content, moving=True)
         self._directed = self._director.shot(content)

@@ -197,7 +197,7 @@ class Window:
         def build() -> None:
             if with_picture and self._stage.texture_view is not None:
                 self._gui.show_picture(self._stage.texture_view, self._picture_size)
-                Overlay(self.viewer.viewpoint.shot, ratio).build(self.viewer, self.controls)
+                Overlay(self.viewer.viewpoint, ratio).build(self.viewer, self.controls)
             self._captions.build(*self._picture_size)
             if self.viewer.shows_panel:
                 self._panel.build(self._picture_size[0], size[1])
