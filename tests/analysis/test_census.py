@@ -37,17 +37,52 @@ def test_the_r_pentomino():
         "ship": 1,
     }
     assert str(found).splitlines()[:2] == ["8  block    xs4_33", "6  glider   xq4_153"]
-    assert pickle.loads(pickle.dumps(found)) == found
+    copy = pickle.loads(pickle.dumps(found))
+    assert (copy, copy.lifespan) == (found, 1103)
 
 
 def test_the_acorn():
     common = {"blinker": 41, "block": 34, "beehive": 30, "glider": 13, "boat": 8, "loaf": 5}
-    assert named(cw.census(cw.load("acorn"))) == common | {
-        "ship": 3,
-        "barge": 2,
-        "pond": 2,
-        "mango": 1,
-    }
+    found = cw.census(cw.load("acorn"))
+    assert named(found) == common | {"ship": 3, "barge": 2, "pond": 2, "mango": 1}
+    assert found.lifespan == 5206
+
+
+@pytest.mark.parametrize(
+    ("text", "lifespan"),
+    [
+        ("ob2o$3o$bo!", 148),  # the B-heptomino
+        ("3o$obo$obo!", 173),  # the pi-heptomino
+        ("6bo$2o$bo3b3o!", 130),  # the diehard
+        ("2o$o!", 1),
+        ("o!", 1),
+        ("bo$2bo$3o!", 0),
+        ("!", 0),
+    ],
+)
+def test_lifespans(text, lifespan):
+    world = cw.World(cw.Pattern(cw.parse(text), position=(2**70, -5)))
+    assert cw.census(world).lifespan == lifespan
+    world.step(1)
+    assert cw.census(world).lifespan == max(0, lifespan - 1)
+
+
+def test_a_lifespan_may_end_after_the_limit():
+    assert cw.census(cw.parse("6bo$2o$bo3b3o!"), 120).lifespan == 130
+
+
+@pytest.mark.parametrize("rule", ["Life", "B01245/S0125", "B0123478/S01234678", "23/3/4"])
+def test_the_lifespan_of_a_bounded_world_is_when_it_settles(rule):
+    for seed in range(4):
+        world = cw.World(cw.soup((20, 20), seed=seed).to_numpy(), rule)
+        assert cw.census(world).lifespan == cw.identify(world).settles_at
+
+
+def test_a_generations_pattern_with_a_ship_that_escapes():
+    world = cw.World(cw.load("xq1_11_66_22", rule="345/2/4"))
+    world.paste(cw.Pattern([[1]]), (40, 40))
+    found = cw.census(world)
+    assert (found, found.lifespan) == ({"xq1_11_66_22": 1}, 3)
 
 
 @pytest.mark.parametrize(

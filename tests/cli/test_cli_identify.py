@@ -37,6 +37,16 @@ def test_identify_as_json_puts_x_first(command):
         "apgcode": "xq4_6frc",
         "live": None,
         "name": "lightweight spaceship",
+        "heat": 11,
+        "volatility": None,
+        "strict_volatility": None,
+        "mod": 2,
+        "min_population": 9,
+        "max_population": 12,
+        "bounding_box": [5, 4],
+        "min_rule": "B3aij/S2eik3aijnr",
+        "max_rule": "B2kn345-a67e8/S1e234-aw5-jy6-kn78",
+        "growth": None,
         "rule": "B3/S23",
         "seed": None,
     }
@@ -49,12 +59,49 @@ def test_identify_as_text(command):
         "displacement  x +1, y +1",
         "speed         c/4 diagonal",
         "settles at    generation 0",
+        "mod           2",
+        "population    5",
+        "bounding box  3x3",
+        "heat          4.0",
+        "minimum rule  B3aijn/S2ae3jnr",
+        "maximum rule  B2ikn34-r5-n678/S0234-k5678",
         "apgcode       xq4_153",
         "world         B3/S23 on a 20x10 grid with wrap edges",
     ]
     assert "unknown: the whole pattern has not repeated in 129" in (
         command("identify diehard.rle -g 129").out
     )
+
+
+def test_an_unreduced_speed_and_a_volatility(command):
+    assert "speed         c/2 orthogonal\nunreduced     2c/4\n" in command("identify lwss.rle").out
+    assert "volatility    0.63, strict 0.53\n" in command("identify xp4_37bkic").out
+
+
+def test_growth(command):
+    assert command("identify gosper-gun -g 200").out.splitlines()[1:4] == [
+        "growth        gun",
+        "period        30",
+        "output        1  glider  xq4_153",
+    ]
+    Path("puffer.rle").write_text(
+        "3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!"
+    )
+    found = json.loads(command("identify puffer.rle -g 200 --json").out)
+    assert found["growth"] == {
+        "kind": "puffer",
+        "period": 8,
+        "displacement": [-4, 0],
+        "output": ["xp2_7"],
+    }
+    assert (found["kind"], found["period"]) == ("unknown", None)
+
+
+def test_figures_that_are_left_out(command, monkeypatch):
+    monkeypatch.setattr("cellwright.analysis.figures.LONGEST_PERIOD", 3)
+    assert "figures       left out, since the period is over 3\n" in command("identify glider").out
+    printed = command("identify glider --json")
+    assert json.loads(printed.out)["heat"] is None and "the period is over 3" in printed.err
 
 
 def test_a_scenes_generations_do_not_limit_identify(command):
@@ -66,9 +113,11 @@ def test_a_scenes_generations_do_not_limit_identify(command):
 def test_census(command):
     found = json.loads(command("identify tee.rle --census --json").out)
     assert found["census"] == [{"apgcode": "xp2_7", "name": "blinker", "count": 4}]
-    assert command("identify tee.rle --census").out.endswith("\n\n4  blinker  xp2_7\n")
+    assert found["lifespan"] == 9
+    printed = command("identify tee.rle --census").out
+    assert printed.endswith("\n\n4  blinker  xp2_7\n") and "lifespan      9 generations" in printed
     printed = command("identify gosper-gun --census -g 200 --json")
-    assert json.loads(printed.out)["census"] is None
+    assert json.loads(printed.out)["census"] is json.loads(printed.out)["lifespan"] is None
     assert "has not settled by generation 200" in printed.err
     assert "not a Generations rule" in command("identify --rule WireWorld --census", 2).err
 

@@ -13,11 +13,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cellwright.analysis.timetable import Courses
+from cellwright.analysis.timetable import Courses, Reals
 
-Reals = NDArray[np.float64]
 Velocity = tuple[Fraction, ...]
 
 SLACK = 1e-3  # far more than rounding can lose; it errs on the side of an encounter

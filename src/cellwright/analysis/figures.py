@@ -66,14 +66,20 @@ def figures_of(cycle: Cycle) -> Figures:
         simulation.advance(1)
         phases.append(points.points_of(simulation.view(), corner))
     populations = [len(cells) for cells, _ in phases]
-    rules = rule_range(rule, sample.grid, sample.generation, phases[:-1])
+    min_rule, max_rule = rule_range(rule, sample.grid, sample.generation, phases[:-1])
     phases, in_one_piece = _unwrapped(phases, sample.grid, rule.reach)
     changes = _Changes(phases)
-    volatilities = (None, None) if moves or not total else changes.volatilities()
-    mod = 1 if period == 1 else _mod(phases[:-1], rule) if in_one_piece else None
-    box = _bounding_box(phases, moves)
+    volatility, strict = (None, None) if moves or not total else changes.volatilities()
     return Figures(
-        changes.heat(), *volatilities, mod, min(populations), max(populations), box, *rules
+        heat=changes.heat(),
+        volatility=volatility,
+        strict_volatility=strict,
+        mod=1 if period == 1 else _mod(phases[:-1], rule) if in_one_piece else None,
+        min_population=min(populations),
+        max_population=max(populations),
+        bounding_box=_bounding_box(phases, moves),
+        min_rule=min_rule,
+        max_rule=max_rule,
     )
 
 

@@ -193,12 +193,13 @@ def _goes_as_foretold(
 ) -> bool:
     """Every population must be right, and then every cell."""
     engine, period, shift, now = proof.engine.points, proof.period, proof.shift, trials.generation
-    output, debris = Timetable(proof.output, trials.rule), left and Timetable(left, trials.rule)
+    output = Timetable(proof.output, trials.rule)
+    debris = Timetable(left, trials.rule) if left else None
     if not output.shows(added, now + period):
         return False
     course, populations = trials.follow(engine, period, shift)
     reach = trials.rule.reach
-    needed = horizon(course, output.courses(now), debris and debris.courses(now), reach)
+    needed = horizon(course, output.courses(now), debris.courses(now) if debris else None, reach)
     laps = needed // period + 1
     trials.provide(laps * period, len(whole) + laps * len(added))
     added_by = output.populations(now + period, laps * period).reshape(laps, period).cumsum(axis=0)

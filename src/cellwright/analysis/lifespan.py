@@ -32,7 +32,7 @@ class Settling:
 
     def lifespan(self) -> int:
         rule, first = self.start.rule_or_default(), self.start.generation
-        timetable = self.objects and Timetable(self.objects, rule)
+        timetable = Timetable(self.objects, rule) if self.objects else None
         simulation = Simulation(self.start)
         history = History(simulation)
 

@@ -34,6 +34,8 @@ def rule_range(
         return None, None
     around, names, spell = family
     seen, crowd = np.zeros(len(names), bool), int(around.weights.sum())
+    if rule.background_period and grid.boundary in ("infinite", "background"):
+        seen[0] = True  # without B0, the cells would be read as lying on a dead background
     for age, (cells, states) in enumerate(phases, generation):
         labels = np.zeros(len(cells), np.int64)
         totals, present = Groups(around, grid, cells, age, states, labels).totals()

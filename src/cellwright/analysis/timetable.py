@@ -14,6 +14,8 @@ from cellwright.analysis.stencil import Numbers, stencil_of
 from cellwright.cells.base import States
 from cellwright.rules.transition import Transition
 
+Reals = NDArray[np.float64]
+
 # A ship that has gone this many periods is further off than any cell that can be listed.
 MOST_LAPS = 2**40
 
@@ -23,8 +25,8 @@ class Courses(NamedTuple):
 
     periods: Numbers
     displacements: Numbers
-    lows: NDArray[np.float64]  # the least and the greatest coordinates of a cell, at the start
-    highs: NDArray[np.float64]
+    lows: Reals  # the least and the greatest coordinates of a cell, at the start
+    highs: Reals
 
 
 class _Phase(NamedTuple):

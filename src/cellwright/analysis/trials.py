@@ -11,10 +11,11 @@ import numpy as np
 from cellwright.analysis import points
 from cellwright.analysis.groups import Groups, step_work
 from cellwright.analysis.history import populations_of
+from cellwright.analysis.places import packed
 from cellwright.analysis.points import Points
 from cellwright.analysis.separation import Objects, separate
 from cellwright.analysis.stencil import Numbers, stencil_of
-from cellwright.analysis.timetable import Courses
+from cellwright.analysis.timetable import Courses, Reals
 from cellwright.cells.content import Content
 from cellwright.engines.simulation import Simulation
 
@@ -27,6 +28,7 @@ FIRST_STRETCH = 64
 GROUPING_WORK, LEAST_GROUPING_STEPS, MOST_GROUPING_STEPS = 2**19, 6, 64
 LEAST_STEPS, STEPS_PER_PERIOD = 128, 16
 LOOKS_PER_PERIOD, LOOKS_PER_RUN = 32, 8
+DISTRICT_SIDE = 256
 
 
 class Exhausted(Exception):
@@ -103,17 +105,18 @@ class Trials:
         return self._points(simulation)
 
     def follow(self, engine: Points, period: int, shift: Numbers) -> tuple[Courses, Numbers]:
-        """An engine's course, and its population in each generation of a period."""
+        """Boxes that together hold an engine, and its population in each generation of a period."""
         simulation, stride = self._alone(engine), -(-period // LOOKS_PER_PERIOD)
-        counts, corners = [np.array([len(engine)])], []
+        counts, looks = [np.array([len(engine)])], list[Reals]()
         for age in range(0, period, stride):
-            if box := simulation.cells.bounds():
-                corners += [np.array(it) - age * shift / period for it in (box.start, box.stop)]
+            cells = self._points(simulation).cells - age * shift / period
+            looks += _boxes(cells, cells)
             counts.append(self.count(simulation, min(stride, period - age)))
-        # Between two looks, the cells may spread one way while the box glides the other.
+        lows, highs = _boxes(np.concatenate(looks[::2]), np.concatenate(looks[1::2]))
+        # Between two looks, the cells may spread one way while the boxes glide the other.
         slack = 2 * stride * self.rule.reach
-        box_ends = np.min(corners, axis=0)[None] - slack, np.max(corners, axis=0)[None] + slack
-        return Courses(np.array([period]), shift[None], *box_ends), np.concatenate(counts)[:period]
+        motions = np.full(len(lows), period), np.tile(shift, (len(lows), 1))
+        return Courses(*motions, lows - slack, highs + slack), np.concatenate(counts)[:period]
 
     def objects(self, part: Points, age: int, beat: int) -> Objects | None:
         """Of cells that are `age` generations after the start, if they are nothing but objects.
@@ -143,3 +146,11 @@ class Trials:
         if not points.packable(content, origin):
             raise Exhausted
         return Points.of(*points.points_of(content, origin))
+
+
+def _boxes(lows: Reals, highs: Reals) -> tuple[Reals, Reals]:
+    """Join the boxes that begin in the same district. One round all might be mostly empty."""
+    districts = packed((lows // DISTRICT_SIDE).astype(np.int64))
+    order = districts.argsort()
+    firsts = np.unique(districts[order], return_index=True)[1]
+    return np.minimum.reduceat(lows[order], firsts), np.maximum.reduceat(highs[order], firsts)
