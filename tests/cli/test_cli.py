@@ -246,10 +246,11 @@ def test_the_examples_in_the_help_run(folder, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(GLIDER.encode())))
     lines = (commands.epilog + commands.commands["run"].epilog).splitlines()
     examples = [shlex.split(line.partition("cellwright")[2]) for line in lines if " run " in line]
-    assert len(examples) == 14
+    assert len(examples) == 17
     for words in examples:
         rooted = [str(ROOT / word) if word.startswith("examples/") else word for word in words]
-        small = ["--resolution", "64x48"] if "--every" in words else []
+        small = ["--resolution", "64x48"] if {"--every", "--frames", "--loop"} & {*words} else []
+        small += ["--frames", "2"] * ("--frames" in words)
         assert main([*rooted, "-g", "2", *small]) == 0, words
 
 
