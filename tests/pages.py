@@ -20,10 +20,21 @@ FLAGS = [
     "--disable-quic",
     "--no-first-run",
 ]
+WITHOUT_WEBGPU = "delete Navigator.prototype.gpu"
 PATIENCE = 90_000  # milliseconds
 # All at once, so that no picture is drawn between the steps.
 CLICK_STEP = "count => { while (count--) document.getElementById('step').click(); }"
+FRAMES = "async () => { for (const _ of 'abc') await new Promise(requestAnimationFrame); }"
 expect.set_options(timeout=PATIENCE)
+
+
+def reference(source, rule=None, **options):
+    return cw.World(source, rule, engine="reference", **options)
+
+
+def file_of(world, folder):
+    world.save(path := folder / "start.npz")
+    return path
 
 
 class Visit:
@@ -70,9 +81,14 @@ class Visit:
         return path
 
     def cells(self):
-        if (path := self.saved()).suffix == ".npy":
-            return np.load(path)
-        return cw.World(cw.load(path), engine="reference").to_numpy()
+        return reference(cw.load(self.saved())).to_numpy()
+
+    def expect_message(self, text):
+        expect(self.page.locator("#message")).to_contain_text(text)
+
+    def rest(self):
+        """Wait until all that was asked for has been done."""
+        self.page.evaluate(FRAMES)
 
     def assert_shows(self, world):
         self.expect_text("generation", world.generation)

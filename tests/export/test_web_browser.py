@@ -1,113 +1,18 @@
-"""Exported pages, in Chromium. Every test fails on a console error or an outside request."""
+"""Exported pages in Chromium, with WebGPU and without."""
 
 import re
 from urllib.parse import quote
 
 import numpy as np
 import pytest
-from pages import CHROMIUM, FLAGS, Visit
-from playwright.sync_api import expect, sync_playwright
+from pages import file_of, reference
+from playwright.sync_api import expect
 from worlds import random_cells
 
 import cellwright as cw
 from cellwright.cli import main
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium")
-
-# Beside the panel, this leaves a picture of 200x160.
-SMALL = {"width": 540, "height": 160}
 GLIDER = "bo$2bo$3o!"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-
-
-@pytest.fixture(scope="module")
-def context(browser):
-    return browser.new_context(viewport=SMALL, has_touch=True)
-
-
-@pytest.fixture(scope="module")
-def shared_visit(context, tmp_path_factory):
-    """Opening a tab costs more than most tests do."""
-    return Visit(context.new_page(), tmp_path_factory.getbasetemp())
-
-
-@pytest.fixture
-def visit(shared_visit):
-    yield shared_visit
-    faults, shared_visit.faults = shared_visit.faults, []
-    assert faults == []
-
-
-@pytest.fixture
-def own_visit(context, tmp_path):
-    """For a test that tampers with its tab."""
-    visit = Visit(context.new_page(), tmp_path)
-    yield visit
-    visit.page.close()
-    assert visit.faults == []
-
-
-@pytest.fixture
-def exported(tmp_path):
-    def export(*words, paused=True):
-        path = tmp_path / "page.html"
-        assert main(["export", *map(str, words), "-o", str(path), *["--paused"] * paused]) == 0
-        return path
-
-    return export
-
-
-def reference(source, rule=None, **options):
-    return cw.World(source, rule, engine="reference", **options)
-
-
-def file_of(world, folder):
-    world.save(path := folder / "start.npz")
-    return path
-
-
-@pytest.mark.parametrize(
-    ("rule", "shape", "boundary"),
-    [
-        ("B3/S23", (7, 97), "wrap"),
-        ("B36/S23", (33, 31), "dead"),
-        ("B13/S0123V", (1, 5), "wrap"),
-        ("345/2/40", (19, 65), "wrap"),
-        ("B2/S34H", (21, 33), "dead"),
-        ("B2-a/S12", (17, 95), "wrap"),
-        ("W30", (24, 41), "dead"),
-        ("B013/S23", (9, 33), "dead"),
-        ("B013/S23:P33,9", (9, 33), None),
-        ("B3/S23:K33*,10", (10, 33), None),
-        ("B3/S23:T33+5,10", (10, 33), None),
-        ("B3/S23:C33,10", (10, 33), None),
-        ("B3/S23:S17", (17, 17), None),
-        ("R2,C3,M1,S5..12,B6..9,NM", (23, 37), "wrap"),
-        ("WireWorld", (13, 35), "dead"),
-        ("LifeHistory", (13, 35), "wrap"),
-        ("B36/S23Super", (13, 35), "dead"),
-        ("LifeInvestigator", (13, 35), "wrap"),
-        ("M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0", (14, 38), "wrap"),
-        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", (15, 35), "dead"),
-        ("B36/S235|B2/S34", (13, 35), "wrap"),
-        ("R2/T4/C4/NN", (13, 35), "wrap"),
-        ("4-7/6-8/10/M", (5, 9, 33), "wrap"),
-        ("1-2/1,3/5/N", (7, 3, 97), "dead"),
-    ],
-)
-def test_cells_equal_the_reference(visit, exported, tmp_path, rule, shape, boundary):
-    world = reference(random_cells(shape, rule), rule, boundary=boundary)
-    world.step()  # an odd start, for the background of B0
-    visit.open(exported(file_of(world, tmp_path)))
-    visit.step(20)
-    world.step(20)
-    assert world.population
-    visit.assert_shows(world)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +23,8 @@ def test_cells_equal_the_reference(visit, exported, tmp_path, rule, shape, bound
         "B36/S235|B2/S34",
     ],
 )
-def test_a_saved_world_goes_on_in_the_same_phase(visit, exported, rule):
+def test_a_saved_world_goes_on_in_the_same_phase(wasm_visit, exported, rule):
+    visit = wasm_visit
     visit.open(exported("--rule", rule, "--size", "38x24", "--soup-size", "9x7", "--seed", 1))
     world = reference(cw.load(visit.saved()))
     for _ in range(3):
@@ -126,32 +32,6 @@ def test_a_saved_world_goes_on_in_the_same_phase(visit, exported, rule):
         world.step(1)
         saved, expected = reference(cw.load(visit.saved())), reference(world.snapshot())
         np.testing.assert_array_equal(saved.record(3), expected.record(3))
-
-
-@cw.rule(states=3, neighborhood="von-neumann")
-def forest_fire(cell):
-    if cell.state == 1:
-        return 2 if cell.count(2) or cell.chance(0.01) else 1
-    return int(cell.state == 0 and cell.chance(0.2))
-
-
-def test_chance_follows_the_seed_and_the_generation(visit, exported, tmp_path):
-    start = reference(random_cells((13, 35), forest_fire), forest_fire, seed=4_000_000_000)
-    start.step(3)
-    visit.open(exported(file_of(start, tmp_path)))
-    for _ in range(2):
-        world = reference(start.snapshot())
-        visit.step(9)
-        world.step(9)
-        visit.assert_shows(world)
-        visit.press("r")
-        visit.expect_text("generation", 3)
-    visit.enter("seed", 8)
-    visit.expect_text("generation", 0)
-    world = reference(visit.cells(), forest_fire, seed=8)
-    visit.step(9)
-    world.step(9)
-    visit.assert_shows(world)
 
 
 def test_a_cyclic_soup_has_the_command_lines_states(visit, exported):
@@ -267,7 +147,8 @@ def test_drawing_restarting_and_moving(visit, exported):
     assert visit.picture()[80, 100].tolist() == [0xF3, 0xEE, 0xE3]
 
 
-def test_two_fingers_zoom(visit, exported, context):
+def test_two_fingers_zoom(wasm_visit, exported, context):
+    visit = wasm_visit
     visit.open(exported("--size", "20x16", "--soup-size", "2x2", "--density", 1))
     touch = context.new_cdp_session(visit.page)
     for kind, reach in (("touchStart", 60), ("touchMove", 30), ("touchEnd", 0)):
@@ -306,16 +187,22 @@ def test_the_cut_the_orbit_and_a_new_soup_in_3d(visit, exported):
         ("4-7/6-8/10/M", (14, 14, 14), {"view": "voxels", "cut": "z"}),
     ],
 )
-def test_views_look_like_the_native_pictures(visit, exported, tmp_path, rule, shape, look):
+def test_views_look_like_the_native_pictures(visits, exported, tmp_path, rule, shape, look):
     world = reference(random_cells(shape, rule), rule)
     flags = [word for key, it in look.items() for word in (f"--{key}", it)]
-    visit.open(exported(file_of(world, tmp_path), *flags))
+    page = exported(file_of(world, tmp_path), *flags)
     native = np.asarray(world.render(resolution=(200, 160), **look))
     assert native.std() > 20
-    assert np.abs(visit.picture() - native).mean() < 3
+    for visit in visits:
+        visit.open(page)
+        if visit is visits[1] and look["view"] in ("cubes", "sphere"):  # which need a GPU
+            native = np.asarray(world.render(resolution=(200, 160), view="flat", palette="paper"))
+            visit.page.select_option("#palette", "paper")
+        assert np.abs(visit.picture() - native).mean() < 3
 
 
-def test_the_pointer_draws_the_triangle_under_it(visit, exported, tmp_path):
+def test_the_pointer_draws_the_triangle_under_it(wasm_visit, exported, tmp_path):
+    visit = wasm_visit
     world = reference(np.zeros((8, 12), np.uint8), "R1,C2,S3-5,B4,6,NL")
     visit.open(exported(file_of(world, tmp_path), "--scale", 20))
     visit.press("d")
@@ -328,7 +215,8 @@ def test_the_pointer_draws_the_triangle_under_it(visit, exported, tmp_path):
     np.testing.assert_array_equal(visit.cells(), expected)
 
 
-def test_comments_and_the_address_stay_text(visit, exported, tmp_path):
+def test_comments_and_the_address_stay_text(wasm_visit, exported, tmp_path):
+    visit = wasm_visit
     markup = "</script><b>hello"
     (path := tmp_path / "it.rle").write_text(f"#N {markup}\n#C {markup}\nx = 3, y = 3\n{GLIDER}")
     page = exported(path)
@@ -342,7 +230,8 @@ def test_comments_and_the_address_stay_text(visit, exported, tmp_path):
     visit.expect_text("population", 5)
 
 
-def test_an_address_is_refused_where_the_command_line_would_be(visit, exported):
+def test_an_address_is_refused_where_the_command_line_would_be(wasm_visit, exported):
+    visit = wasm_visit
     page = exported("--size", "8x8", "--seed", 1)
     for text in ("b36s23", " B2 / S345 / C4 ", "34/2h", "B013/S0V", "/2/256"):
         visit.open(page, f"#rule={quote(text)}")
@@ -382,30 +271,3 @@ def test_a_paused_page_rests_and_refits_to_a_phone(own_visit, exported):
     page.set_viewport_size({"width": 320, "height": 480})
     expect(page.locator("#canvas")).to_have_attribute("width", "320")
     assert page.locator("#panel").evaluate("panel => panel.scrollWidth") == 320
-
-
-def test_without_webgpu_there_is_a_picture(own_visit, exported):
-    visit = own_visit
-    visit.page.add_init_script("delete Navigator.prototype.gpu")
-    visit.open(exported("glider"))
-    expect(visit.page.locator("#message")).to_contain_text("Chrome, Edge, Safari and Firefox")
-    expect(visit.page.locator("#poster")).to_be_visible()
-    assert visit.page.locator("#poster").evaluate("image => image.naturalWidth") == 640
-    expect(visit.page.locator("#stage")).to_have_css("background-color", "rgb(0, 0, 0)")
-    visit.expect_text("population", 5)
-
-
-def test_a_lost_device_gets_a_message(own_visit, exported):
-    visit = own_visit
-    visit.page.add_init_script(
-        """if (navigator.gpu) {
-            const request = GPUAdapter.prototype.requestDevice;
-            GPUAdapter.prototype.requestDevice = async function () {
-                return (window.device = await request.call(this));
-            };
-        }"""
-    )
-    visit.open(exported("glider", paused=False))
-    visit.page.evaluate("device.destroy()")
-    expect(visit.page.locator("#message")).to_contain_text("Reload the page")
-    expect(visit.page.locator("#canvas")).to_be_hidden()

@@ -36,7 +36,7 @@ def export(
 ) -> None:
     """Write a copy of a world that runs by itself.
 
-    A .html file is one web page that runs on its visitor's GPU. A .uf2 file is firmware for a
+    A .html file is one web page that runs in any recent browser. A .uf2 file is firmware for a
     Raspberry Pi Pico with a VGA screen. SOURCE is as for run; without one, the start is a soup.
     """
     if output.lower().endswith(PAGE):

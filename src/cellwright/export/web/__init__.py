@@ -1,4 +1,4 @@
-"""A scene as one web page, which runs it on the visitor's GPU.
+"""A scene as one web page, which runs it on the visitor's GPU, or else in WebAssembly.
 
 `fitting` bounds a world, `kernels` and `scenes` describe it as data in an `Archive`, and `page`
 joins that to the modules in `scripts/`, which interpret it.
@@ -14,6 +14,14 @@ from cellwright.outputs import saving
 from cellwright.scene import Scene, presets
 
 OPENING_PRESET = "pyroclastic"
+# The rule, size and boundary of each blank world in which a playground opens a visitor's pattern.
+# Life's stand for every rule that a page can edit, at any size.
+HOSTS = (
+    ("Life", "8x8", "dead"),
+    ("Life", "8x8", "wrap"),
+    ("LifeHistory", "1024x1024", "dead"),
+    ("WireWorld", "1024x1024", "dead"),
+)
 
 
 def export(
@@ -30,8 +38,13 @@ def export(
     if scene.name not in listed:
         worlds.insert(0, first)
 
+    hosts = [
+        fitted(Scene.of(rule=rule, size=size, boundary=boundary, seed=0))
+        for rule, size, boundary in (HOSTS if playground else ())
+    ]
+
     archive = Archive()
-    described = scenes.describe(worlds, worlds.index(first), archive) | {"paused": paused}
+    described = scenes.describe(worlds, worlds.index(first), hosts, archive) | {"paused": paused}
     text = page.text(first, archive.packed(described), poster.picture(first), playground).encode()
     with saving.atomic_file(path) as file:
         file.write(text)
@@ -39,7 +52,8 @@ def export(
     content = first.content
     lines = [f"Wrote {escaped(os.fspath(path))} ({-(-len(text) // 1000):,} KB)."]
     if first.was_unbounded:
-        lines.append(f"A page needs a bounded world, so it has {content.grid}; --size changes it.")
+        grid = first.as_saved.grid
+        lines.append(f"A page needs a bounded world, so it starts on {grid}; --size changes it.")
     if scene.is_soup and scene.seed is None:
         lines.append(f"The soup's seed is {content.notes.seed}.")
     elif first.rule.has_chance and scene.seed is None:

@@ -1,6 +1,7 @@
 """Join the JavaScript modules into one script, so that exporting needs no Node.
 
-They keep to two forms: `import { names } from "./file.js";`, and `export` before a declaration.
+They keep to two forms: `import { names } from "./file.js";`, and `export` before a declaration. No
+string in them spans lines, so their types, comments and indentation are easily left out.
 """
 
 import graphlib
@@ -9,6 +10,7 @@ from importlib import resources
 
 IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
 EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
+UNNEEDED = re.compile(r"/\*\*.*?\*/|^ *//[^\n]*|^ +", re.MULTILINE | re.DOTALL)
 
 
 def script(entry: str) -> str:
@@ -29,4 +31,5 @@ def script(entry: str) -> str:
 def _scoped(name: str, text: str) -> str:
     exported = ", ".join(found[2] for found in EXPORT.finditer(text))
     body = EXPORT.sub(r"\1", IMPORT.sub(r"const \1 = modules.\2;", text))
+    body = "".join(f"{line}\n" for line in UNNEEDED.sub("", body).splitlines() if line)
     return f"{{\n{body}modules.{name} = {{ {exported} }};\n}}"

@@ -2,23 +2,27 @@
 
 from cellwright.cells import soup
 from cellwright.engines.gpu import layout, plan, sources
-from cellwright.export.web import fitting
+from cellwright.export.web import fitting, spellings
 from cellwright.export.web.archive import Json
 from cellwright.render import director, frame, handling, lattices, look, shot, views
 from cellwright.render.geometry import GEOMETRIES, Geometry
 from cellwright.rules.notations import counts
+from cellwright.scene import scene
+
+LONGEST_LINK = 2000  # characters of an address that holds a pattern; mail and chat cut longer ones
 
 NAMES = {
     counts: "MOST_STATES",
     director: "CENTRING CRISP_LOSS CUBES_NEARER LEAST_GLOBE_HEIGHT LEAST_MARGIN LEAST_SIDE "
     "LEAST_SURVEYED NARROWING SURVEY_SIDE WIDENING",
-    fitting: "BINDING_BYTES LONGEST_SIDE",
+    fitting: "BINDING_BYTES LARGEST_GROWN_SIDE LONGEST_SIDE ROOM SIDE_MULTIPLE",
     frame: "LIGHT_PITCH LIGHT_YAW OUTSIDE_SHADE RADIUS_PER_DIAGONAL",
     handling: " ".join(filter(str.isupper, vars(handling))),
     lattices: "CUBES_HORIZON FLAT_SAMPLES_A_PIXEL MOST_SAMPLES MOST_VOXELS_A_SIDE",
     layout: "SURVEY_WORDS",
     look: "MOST_PIXELS_A_SIDE",
     plan: "INVOCATIONS_WANTED LONGEST_STRIP",
+    scene: "SOUP_DENSITY",
     shot: "LEAST_PAN_SLOPE LENS NEAREST_SPAN SPHERE_RADIUS",
     soup: "MIX_ROUNDS",
     sources: "GROUP_SIZE MOST_GROUPS SURVEY_ROWS WINDOW_WORDS",
@@ -28,6 +32,7 @@ NAMES = {
 
 def shared() -> Json:
     found = {name: getattr(it, name) for it, names in NAMES.items() for name in names.split()}
+    found |= spellings.shared() | {"LONGEST_LINK": LONGEST_LINK}
     return found | {"GEOMETRIES": {key.name: _geometry(it) for key, it in GEOMETRIES.items()}}
 
 

@@ -21,6 +21,7 @@ from cellwright.scene import Scene
 
 BINDING_BYTES = 2**27  # WebGPU's default limit
 LONGEST_SIDE = 2**20  # the views' 32-bit floats still tell cells apart
+LARGEST_GROWN_SIDE = 4096  # of a grid that stands for an infinite one: see scripts/room.js
 # The room that an unbounded axis gets on both sides of the pattern together, at least.
 ROOM = {1: 960, 2: 448, 3: 64}
 DIAGRAM_ROWS = 512  # at most
@@ -33,7 +34,12 @@ class Fitted:
 
     scene: Scene
     content: Content
-    was_unbounded: bool
+    as_saved: Content  # the same, but that a 1D world has no rows for its past
+    open_axes: tuple[bool, ...]  # of `content`: those that were unbounded
+
+    @property
+    def was_unbounded(self) -> bool:
+        return any(self.open_axes)
 
     @property
     def rule(self) -> Transition:
@@ -54,9 +60,10 @@ def fitted(scene: Scene) -> Fitted:
         compiler.require_kernel(content.rule_or_default(), "a web page")
         scene.look.view_of(content.grid.ndim)
         bounded = content if content.grid.bounded else _bounded(content)
-        bounded = _scrolling(bounded) if bounded.grid.ndim == 1 else bounded
-        _check_size(bounded.rule_or_default(), bounded.grid)
-    return Fitted(scene, bounded, not content.grid.bounded)
+        shown = _scrolling(bounded) if bounded.grid.ndim == 1 else bounded
+        _check_size(shown.rule_or_default(), shown.grid)
+    open_axes = (False, *(not side for side in content.grid.shape))[-shown.grid.ndim :]
+    return Fitted(scene, shown, bounded, open_axes)
 
 
 def _for_a_page(look: Look) -> Look:

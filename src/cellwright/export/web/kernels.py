@@ -1,4 +1,4 @@
-"""The gpu engine's commands and cells as data, for scripts/world.js."""
+"""The gpu engine's commands and cells as data, for scripts/gpu_world.js and wasm_world.js."""
 
 import numpy as np
 
@@ -9,11 +9,12 @@ from cellwright.cells.base import Cells
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.engines.gpu import layout
 from cellwright.engines.gpu.circuit_passes import CircuitPasses
-from cellwright.engines.gpu.commands import Buffer, Command, Copy
+from cellwright.engines.gpu.commands import Buffer, Command, Copy, Dispatch
 from cellwright.engines.gpu.layout import ChunkLayout
 from cellwright.engines.gpu.plan import plan
 from cellwright.engines.gpu.sources import source
 from cellwright.engines.gpu.spread_passes import SpreadPasses
+from cellwright.export.web import wasm
 from cellwright.export.web.archive import Archive, Json
 from cellwright.export.web.fitting import BINDING_BYTES
 from cellwright.rules.families.lifted import Lifted
@@ -65,13 +66,17 @@ def kernel(rule: Transition, grid: Grid, archive: Archive) -> Json:
         }
         for generations in sorted({depth, 1}, reverse=True)
     ]
-    clock = None
-    if rule.has_chance:
-        [tick] = (it for it in steps[0]["sides"][0] if it.get("entryPoint") == "tick")
-        [clock] = tick["buffers"].values()
+    dispatches = {it.entry_point: it for it in passes.commands(1, 0) if isinstance(it, Dispatch)}
+
+    def last_buffer(entry_point: str) -> Buffer | None:
+        found = dispatches.get(entry_point)
+        return found.buffers[max(found.buffers)] if found else None
+
+    clock, pairs = last_buffer("tick"), last_buffer("copy_halo")
+    backgrounds = [rule.background(it) for it in (0, 1)] if grid.boundary == "background" else None
     return {
         "planes": chunk.planes,
-        "clock": clock,
+        "clock": clock and number(clock),
         "chunk": chunk.chunk,
         "steps": steps,
         "buffers": [
@@ -81,6 +86,8 @@ def kernel(rule: Transition, grid: Grid, archive: Archive) -> Json:
         "tools": {
             name: archive.text(source(chunk.planes, name)) for name in ("soup", "sample", "survey")
         },
+        "program": wasm.program(rule, chunk, anchor, FAN_IN, archive),
+        "halo": {"pairs": pairs and archive.data(pairs.data), "backgrounds": backgrounds},
     }
 
 

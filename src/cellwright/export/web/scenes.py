@@ -2,30 +2,27 @@
 
 import dataclasses
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from cellwright import compiler
-from cellwright.base.box import subtract
-from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
-from cellwright.cells.content import Content
 from cellwright.cells.mixed_soup import recipe_of, soup_states
-from cellwright.cells.phases import first_cell
 from cellwright.compiler.circuits.adjustable import Adjustable
-from cellwright.export.web import constants, kernels
+from cellwright.compiler.circuits.isotropic import AdjustableIsotropic
+from cellwright.export.web import constants, files, kernels
 from cellwright.export.web.archive import Archive, Json
 from cellwright.export.web.fitting import Fitted, fits
-from cellwright.formats import golly, rle_header
-from cellwright.formats.phases import spelt_rule
 from cellwright.render import director, frame, look, views
 from cellwright.render.keyframes import value_at
 from cellwright.render.palettes import PALETTES, Palette, palette_for
 from cellwright.rules import neighborhoods
+from cellwright.rules.families.lookup import Lookup
 from cellwright.rules.families.totalistic import Totalistic
 from cellwright.rules.neighborhoods import Neighborhood
-from cellwright.rules.suffix import suffix_text
+from cellwright.rules.notations import life_like
+from cellwright.rules.transition import Transition
 from cellwright.scene.scene import SOUP_DENSITY
 
 # A page has an adjustable kernel for each of these, and takes the smallest that will do.
@@ -36,23 +33,28 @@ NEIGHBORHOODS = {
 }
 
 
-def describe(worlds: Sequence[Fitted], first: int, archive: Archive) -> Json:
+def describe(
+    worlds: Sequence[Fitted], first: int, hosts: Sequence[Fitted], archive: Archive
+) -> Json:
+    """`hosts` are the blank worlds in which a visitor's patterns open."""
     families: dict[tuple[Grid, tuple[Neighborhood, ...]], int] = {}
 
     def family_number(world: Fitted) -> int | None:
         rule, grid = world.rule, world.content.grid
+        neighborhood = _edited_neighborhood(rule)
         # A background is compiled into the commands, so its rule cannot change.
-        if not isinstance(rule, Totalistic) or grid.boundary == "background":
+        if neighborhood is None or grid.boundary == "background":
             return None
         if grid.plain:  # the page sets the size itself, so all such worlds share their kernels
             grid = Grid((1,) * grid.ndim, grid.boundary)
-        offered = tuple(dict.fromkeys((*NEIGHBORHOODS[grid.ndim], rule.neighborhood)))
+        offered = tuple(dict.fromkeys((*NEIGHBORHOODS[grid.ndim], neighborhood)))
         return families.setdefault((grid, offered), len(families))
 
-    scenes = [_scene(it, archive) | {"family": family_number(it)} for it in worlds]
+    scenes = [_scene(it, archive) | {"family": family_number(it)} for it in (*worlds, *hosts)]
     names = dict.fromkeys(name for it in worlds for name in look.VIEWS[it.content.grid.ndim])
     return {
-        "scenes": scenes,
+        "scenes": scenes[: len(worlds)],
+        "hosts": scenes[len(worlds) :],
         "first": first,
         "families": [
             [_adjustable(it, grid, archive) for it in offered] for grid, offered in families
@@ -64,20 +66,35 @@ def describe(worlds: Sequence[Fitted], first: int, archive: Archive) -> Json:
     }
 
 
+def _edited_neighborhood(rule: Transition) -> Neighborhood | None:
+    """That of a rule which the page's editor can spell."""
+    if isinstance(rule, Lookup) and life_like.SPELLING.fullmatch(str(rule).upper()):
+        return neighborhoods.MOORE
+    return rule.neighborhood if isinstance(rule, Totalistic) else None
+
+
 def _adjustable(neighborhood: Neighborhood, grid: Grid, archive: Archive) -> Json:
     rules = [Adjustable(neighborhood, frozenset(), frozenset(), most) for most in KERNEL_STATES]
+    lettered = KERNEL_STATES if neighborhood == neighborhoods.MOORE else ()
+
+    def described(family: Iterable[Transition]) -> list[Json]:
+        return [kernels.kernel(it, grid, archive) for it in family if fits(it, grid)]
+
     return {
         "letter": neighborhood.letter,
         "neighbors": len(neighborhood.offsets),
         "tiling": rules[0].tiling.name,
-        "kernels": [kernels.kernel(it, grid, archive) for it in rules if fits(it, grid)],
+        "kernels": described(rules),
+        "isotropicKernels": described(AdjustableIsotropic("", 0, most) for most in lettered),
     }
 
 
 def _scene(world: Fitted, archive: Archive) -> Json:
     scene, content, rule, grid = world.scene, world.content, world.rule, world.content.grid
     notes, cells = content.notes, content.cells
-    soup = recipe_of(cells)
+    soup, is_line = recipe_of(world.as_saved.cells), world.as_saved.grid.ndim == 1
+    on_top = rule.adds_rows or is_line
+    extent = scene.soup_size or ((1, 0) if on_top else (0,) * grid.ndim)
     return {
         "name": scene.name,
         "title": world.title,
@@ -86,6 +103,9 @@ def _scene(world: Fitted, archive: Archive) -> Json:
         "boundary": grid.boundary,
         "resizable": grid.plain and compiler.has_circuit(rule),
         "followed": world.was_unbounded,
+        # A Wolfram rule's first row lies at the top edge, and never crosses it.
+        "openAxes": (world.open_axes[0] and not rule.adds_rows, *world.open_axes[1:])[::-1],
+        "isLine": is_line,
         "generation": str(content.generation),
         "chanceSeed": str(notes.chance_seed) if rule.has_chance else None,
         "rule": {
@@ -95,27 +115,23 @@ def _scene(world: Fitted, archive: Archive) -> Json:
             "decays": rule.decays,
             "backgroundPeriod": rule.background_period,
         },
+        "reach": rule.reach,
+        "compiledRule": str(rule),
         "kernel": kernels.kernel(rule, grid, archive),
         "cells": None if soup else archive.data(kernels.packed_cells(cells, rule, grid)),
         "soup": {
             "seed": soup and soup.seed,
             "density": SOUP_DENSITY if scene.density is None else scene.density,
-            "extent": (scene.soup_size or ((1, 0) if rule.adds_rows else (0,) * grid.ndim))[::-1],
-            "onTop": rule.adds_rows,
-            "states": soup_states(rule),
+            "extent": (1, *extent)[-grid.ndim :][::-1],
+            "onTop": on_top,
+            "states": soup_states(world.as_saved.rule_or_default()),
         },
         "view": scene.look.view_of(grid.ndim),
         "palettes": {name: _plain(palette_of(world, name)) for name in look.VIEWS[grid.ndim]},
         "camera": _camera(world),
         "scale": scene.look.scale,
         "cut": scene.look.cut,
-        "rle": {
-            "notes": list(rle_header.note_lines(notes)),
-            "suffix": suffix_text(grid),
-            "appendix": golly.rule_section(rule),
-            "canHold": _rle_can_hold(world),
-            "phases": [_rle_phase(content, generation) for generation in (0, 1)],
-        },
+        **files.described(world.as_saved),
     }
 
 
@@ -133,25 +149,6 @@ def _camera(world: Fitted) -> tuple[float, float, float] | None:
         return camera
     yaw, pitch, distance = camera
     return yaw, pitch, distance * max(bounds.shape) / max(content.grid.shape)
-
-
-def _rle_phase(content: Content, generation: int) -> Json:
-    """A file begins with its rule's first step, and with a cell that begins a block."""
-    rule = content.rule_or_default()
-    spelt = spelt_rule(dataclasses.replace(content, generation=generation))
-    margins = [
-        [subtract((y, x), first_cell(rule, generation, (y, x)))[::-1] for x in (0, 1)]
-        for y in (0, 1)
-    ]
-    return {"rule": None if spelt == rule else str(spelt), "margins": margins}
-
-
-def _rle_can_hold(world: Fitted) -> bool:
-    try:
-        golly.check_grid(world.content)
-    except CellwrightError:
-        return False
-    return world.content.grid.ndim == 2
 
 
 def palette_of(world: Fitted, view: str) -> Palette:

@@ -1,7 +1,8 @@
 // What each key and button does. The keys are the window's.
 import { shared } from "./archive.js";
-import { control } from "./dom.js";
-import { randomSeed } from "./settings.js";
+import { control, unsay } from "./dom.js";
+import { saveCells } from "./files.js";
+import { randomSeed, sceneTexts } from "./settings.js";
 import { scaled } from "./vectors.js";
 
 /** @import { App } from "./app.js" */
@@ -26,14 +27,17 @@ export const COMMANDS = {
   }),
   step: command(["N"], "step", (app) => {
     app.isRunning = false;
-    app.session.advance(1);
+    return app.session.advance(1);
   }),
-  restart: command(["R"], "restart", (app) => {
-    app.session.restart();
+  restart: command(["R"], "restart", async (app) => {
+    await app.session.restart();
     app.viewpoint.reframe();
   }),
   soup: command(["S"], "new soup", (app) => app.reopen({ seed: String(randomSeed()) })),
-  blank: command(["Delete"], "clear the world", (app) => app.session.clear()),
+  blank: command(["Delete"], "clear the world", (app) => app.clear()),
+  back: command(["Home"], "back to the scene's own cells and rule", (app) =>
+    app.open(sceneTexts(app.archive, app.session.settings.scene)),
+  ),
   faster: command(["+", "="], "faster", ({ pace }) => pace.set(pace.notch + 1)),
   slower: command(["-", "_"], "slower", ({ pace }) => pace.set(pace.notch - 1)),
   "zoom-in": command(["]"], "zoom in", (app) => app.viewpoint.zoom(shared.KEY_ZOOM, app.size)),
@@ -45,7 +49,7 @@ export const COMMANDS = {
     return app.settle();
   }),
   view: command(["V"], "next view", ({ viewpoint }) =>
-    viewpoint.setView(after(Object.keys(viewpoint.scene.palettes), viewpoint.view)),
+    viewpoint.setView(after(viewpoint.views, viewpoint.view)),
   ),
   palette: command(["P"], "next palette", ({ viewpoint, archive }) => {
     viewpoint.palette = after(["", ...Object.keys(archive.palettes)], viewpoint.palette);
@@ -64,9 +68,10 @@ export const COMMANDS = {
   erase: command(["E"], "erase", (app) => chooseTool(app, "erase")),
   flip: command(["Enter"], "flip the cell in the middle", flipMiddle),
   rule: command(["/"], "type a rule", () => control("rule").select()),
-  "save-cells": command(["W"], "save the cells", (app) => app.saveCells()),
+  "save-cells": command(["W"], "save the cells", (app) => saveCells(app.session)),
   "save-picture": command(["I"], "save a picture", (app) => app.savePicture()),
   panel: command(["H"], "hide or show the panel", () => document.body.classList.toggle("bare")),
+  dismiss: command(["Escape"], "hide the message", () => unsay()),
 };
 
 /** @type {(app: App, layers: number) => void} */
@@ -85,11 +90,13 @@ function chooseTool(app, tool) {
 /** @param {App} app */
 async function flipMiddle(app) {
   const cell = cellAt(app, scaled(app.size, 0.5));
-  if (cell) await app.session.paint([cell], !(await app.session.isAlive(cell)));
+  if (!cell) return;
+  await app.session.paint([cell], !(await app.session.isAlive(cell)));
+  await app.link.showDrawing();
 }
 
 /**
- * The cell of the grid that is at a CSS pixel, if any is.
+ * The cell of the grid that is at a CSS pixel, if any is. In 1D, the whole column stands for it.
  * @param {App} app
  * @param {number[]} pixel
  */
@@ -98,7 +105,8 @@ export function cellAt(app, pixel) {
     .shot(scaled(app.size, devicePixelRatio))
     .cellAt(scaled(pixel, devicePixelRatio));
   const { stop } = app.session.world.layout.box;
-  return cell?.every((at, axis) => at >= 0 && at < stop[axis]) ? cell : null;
+  if (!cell?.every((at, axis) => at >= 0 && at < stop[axis])) return null;
+  return app.session.settings.scene.isLine ? [cell[0], stop[1] - 1, 0] : cell;
 }
 
 /**
@@ -112,21 +120,21 @@ export function drag({ viewpoint, size }, [right, down], pans) {
   else viewpoint.orbit(scaled([-right, down], DEGREES_A_PIXEL));
 }
 
-/** @param {App} app */
-export function listenToKeys(app) {
+/** @param {(action: Command["action"]) => void} act */
+export function listenToKeys(act) {
   addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     const key =
       event.key === " " ? "Space" : event.key.replace(/^.$/, (letter) => letter.toUpperCase());
     // A control keeps the keys that work it.
-    const isTyping = target.matches("input:not([type=range])");
-    const presses = ["Space", "Enter"].includes(key) && target.matches("button, summary, select");
-    const slides = key in ARROWS && target.matches("input, select");
+    const isTyping = target.matches("input:not([type=range]), textarea, select");
+    const presses = ["Space", "Enter"].includes(key) && target.matches("button, summary");
+    const slides = key in ARROWS && target.matches("input");
     if (event.ctrlKey || event.metaKey || event.altKey || isTyping || presses || slides) return;
     const found = Object.values(COMMANDS).find((it) => it.keys.includes(key));
-    if (found) app.act(() => found.action(app));
+    if (found) act(found.action);
     else if (key in ARROWS)
-      app.act(() => drag(app, scaled(ARROWS[key], ARROW_PIXELS), event.shiftKey));
+      act((app) => drag(app, scaled(ARROWS[key], ARROW_PIXELS), event.shiftKey));
     else return;
     event.preventDefault();
   });

@@ -25,8 +25,17 @@ export function made(tag, text) {
   return it;
 }
 
-/** @param {string} text Nothing hides the message. */
-export function say(text) {
+/**
+ * @param {string} text
+ * @param {string} topic
+ */
+export function say(text, topic = "") {
   setText("message", text);
   element("message").hidden = !text;
+  element("message").dataset.topic = topic;
+}
+
+/** @param {string} [topic] With one, a message on anything else stays. */
+export function unsay(topic) {
+  if (!topic || element("message").dataset.topic === topic) say("");
 }

@@ -1,12 +1,13 @@
 // What the shaders get for one shot. It follows render/lattices.py, frame.py and palettes.py.
 import { shared } from "./archive.js";
+import { sampleBytes } from "./layout.js";
 import { axesOf } from "./shot.js";
 import { clamp, minus, plus, scaled } from "./vectors.js";
-import { sampleBytes } from "./world.js";
 
 /** @import { Session } from "./session.js" */
 /** @import { Shot } from "./shot.js" */
 /** @import { Box, Lattice, Palette } from "./types.js" */
+/** @typedef {ReturnType<typeof frameFor>} Frame */
 
 // Python draws more cubes in a smooth shot than in a draft. A page polishes each draft that comes
 // to rest, and one limit for both keeps the cells from changing when it does.
@@ -17,8 +18,9 @@ const NOTHING = { start: [0, 0, 0], stop: [0, 0, 0] };
  * The cells that a shot needs, and how finely.
  * @param {Session} session
  * @param {Shot} shot
+ * @param {number} mostSamples
  */
-export function latticeFor(session, shot) {
+export function latticeFor(session, shot, mostSamples) {
   const box = session.bounds ?? NOTHING;
   if (shot.view === "flat") {
     const { rowHeight, period } = shot.geometry;
@@ -27,14 +29,14 @@ export function latticeFor(session, shot) {
     const step = Math.ceil((least - 1) / period) * period + 1;
     const start = shot.flatPlace([0, 0]).map((low) => Math.floor(low) - step);
     const stop = shot.flatPlace(shot.size).map((high) => Math.ceil(high) + 1);
-    return coarseEnough(overlap(box, start, stop), shared.MOST_SAMPLES, step);
+    return coarseEnough(overlap(box, start, stop), mostSamples, step);
   }
   if (shot.view === "voxels") {
     const [start, stop] = [[...box.start], [...box.stop]];
     if (shot.cut && shot.hidesLower(shot.cut)) start[shot.cut.axis] = shot.cut.index;
     else if (shot.cut) stop[shot.cut.axis] = shot.cut.index + 1;
     const step = Math.ceil(Math.max(1, ...minus(stop, start)) / shared.MOST_VOXELS_A_SIDE);
-    return coarseEnough(overlap(box, start, stop), shared.MOST_SAMPLES, step);
+    return coarseEnough(overlap(box, start, stop), mostSamples, step);
   }
   if (shot.view === "sphere") return coarseEnough(box, MOST_PAGE_CUBES, 1);
   const reach = Math.ceil((shared.CUBES_HORIZON * Math.max(...shot.size)) / shot.scale);

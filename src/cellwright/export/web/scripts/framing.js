@@ -3,11 +3,10 @@ import { shared } from "./archive.js";
 import { inPicture } from "./geometry.js";
 import { axesOf } from "./shot.js";
 import { dot, minus, plus, scaled } from "./vectors.js";
-import { sampleBytes } from "./world.js";
 
+/** @import { World } from "./backends.js" */
 /** @import { Shot } from "./shot.js" */
 /** @import { Box } from "./types.js" */
-/** @import { World } from "./world.js" */
 
 /** @param {Box} box */
 export const middleOf = ({ start, stop }) => scaled(plus(start, stop), 0.5);
@@ -89,10 +88,7 @@ export async function radiusOf(world, bounds) {
   const sides = minus(bounds.stop, bounds.start);
   const step = Math.ceil(Math.max(...sides) / shared.SURVEY_SIDE);
   const lattice = { start: bounds.start, shape: sides.map((side) => Math.ceil(side / step)), step };
-  const buffer = world.gpu.buffer(sampleBytes(lattice));
-  world.sample(lattice, buffer);
-  const states = new Uint8Array(await world.gpu.read(buffer));
-  buffer.destroy();
+  const states = await world.samples(lattice);
   const pitch = 4 * Math.ceil(lattice.shape[0] / 4);
   const squared = (/** @type {number} */ at, /** @type {number} */ axis) =>
     (step * at + 0.5 - sides[axis] / 2) ** 2;

@@ -1,11 +1,7 @@
 // The WebGPU device, and the plumbing that the world and the views share.
 import { shared } from "./archive.js";
-import { Refusal } from "./refusal.js";
 
 const PROMPT_MILLISECONDS = 4;
-const NO_WEBGPU =
-  "This is a still picture, because WebGPU is missing or turned off here. The world runs in " +
-  "recent versions of Chrome, Edge, Safari and Firefox, from a file or an https address.";
 
 /** @typedef {{pipeline: GPUComputePipeline, group: GPUBindGroup, groups: number[]}} Bound */
 /** @typedef {{source: GPUBuffer, from: number, target: GPUBuffer, to: number, size: number}} Copying */
@@ -15,11 +11,24 @@ export class Gpu {
   #modules = new Map();
   /** @type {Map<string, GPUComputePipeline>} */
   #pipelines = new Map();
+  /** @type {Error | null} Once there is one, all that waits for the GPU throws it. */
+  #failure = null;
 
-  static async open() {
+  /** @param {() => void} onFailure */
+  static async open(onFailure) {
     const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
-    if (!adapter) throw new Refusal(NO_WEBGPU);
-    return new Gpu(await adapter.requestDevice(), adapter.info);
+    if (!adapter) return null;
+    const gpu = new Gpu(await adapter.requestDevice(), adapter.info);
+    const fail = (/** @type {{message: string}} */ cause) => {
+      gpu.#failure ??= new Error(`WebGPU failed: ${cause.message}`);
+      onFailure();
+    };
+    gpu.device.lost.then(fail);
+    gpu.device.addEventListener("uncapturederror", (event) => {
+      fail(event.error);
+      gpu.device.destroy();
+    });
+    return gpu;
   }
 
   /**
@@ -142,6 +151,7 @@ export class Gpu {
     } finally {
       clearInterval(timer);
     }
+    if (this.#failure) throw this.#failure;
   }
 }
 

@@ -1,7 +1,16 @@
-// Where cells lie in a buffer, as chunk.wgsl describes, and a copy of them off the GPU.
+// Where cells lie in a buffer, as chunk.wgsl describes, and the cells in such a buffer.
 import { shared } from "./archive.js";
+import { product } from "./vectors.js";
 
-/** @import { Kernel } from "./types.js" */
+/** @import { Kernel, Lattice } from "./types.js" */
+
+/**
+ * Each row of samples fills whole words.
+ * @param {Lattice} lattice
+ */
+export function sampleBytes({ shape: [width, ...rest] }) {
+  return 4 * Math.ceil(width / 4) * product(rest);
+}
 
 export class Layout {
   /**
@@ -15,14 +24,19 @@ export class Layout {
     const [width, height, depth] = size;
     const windows = Math.ceil(width / (32 * shared.WINDOW_WORDS));
     const [rowsPerLine, lines] = depth ? [height, depth] : [1, height];
+    this.kernel = kernel;
     this.size = size;
+    this.wraps = wraps;
+    this.lines = lines;
+    this.rowsPerLine = rowsPerLine;
     this.box = { start: [0, 0, 0], stop: [width, height, depth ?? 1] };
     this.planes = kernel.planes;
     this.pitch = 2 + windows * shared.WINDOW_WORDS;
     this.cellWords = Math.ceil(width / 32);
     this.rows = lines * rowsPerLine;
     this.ghostRows = ghostLines * rowsPerLine;
-    this.bytes = 4 * this.pitch * this.planes * (this.rows + 2 * this.ghostRows);
+    this.lineBytes = 4 * this.pitch * this.planes * rowsPerLine;
+    this.bytes = this.lineBytes * (lines + 2 * ghostLines);
 
     const even = Math.floor(
       (windows * this.rows) / shared.INVOCATIONS_WANTED[isSoftware ? "software" : "hardware"],
@@ -34,6 +48,11 @@ export class Layout {
       advance_strip: windows * Math.ceil(height / stripRows) * (depth ?? 1),
       fill_halo: this.rows * this.planes,
     };
+  }
+
+  /** @param {number[]} size */
+  resized(size) {
+    return new Layout(this.kernel, size, false);
   }
 
   /** @param {number} row */
@@ -67,18 +86,50 @@ export class Snapshot {
     return (code >> 1) + Math.min(code, 1);
   }
 
-  /**
-   * Make a cell alive or dead, and give the indices of the words that hold it.
-   * @param {number[]} cell
-   * @param {boolean} alive
-   */
-  set([x, y, z], alive) {
-    const bit = 1 << (x & 31);
-    return Array.from({ length: this.layout.planes }, (_, plane) => {
-      const index = this.wordOf(x, y, z) + plane * this.layout.pitch;
-      this.words[index] = alive && !plane ? this.words[index] | bit : this.words[index] & ~bit;
-      return index;
-    });
+  /** @type {(x: number, y: number, z: number, state: number) => void} */
+  setState(x, y, z, state) {
+    const { words, layout } = this;
+    const code = state < 2 ? state : 2 * state - 2;
+    for (let plane = 0, at = this.wordOf(x, y, z); plane < layout.planes; plane++) {
+      words[at] = (words[at] & ~(1 << (x & 31))) | (((code >> plane) & 1) << (x & 31));
+      at += layout.pitch;
+    }
+  }
+
+  /** @param {number[]} cell Gives the indices of the words that hold it. */
+  wordsOf([x, y, z]) {
+    const { planes, pitch } = this.layout;
+    return Array.from({ length: planes }, (_, plane) => this.wordOf(x, y, z) + plane * pitch);
+  }
+
+  /** @param {Layout} layout Of a larger 2D grid, which adds whole words on each side. */
+  centredIn(layout) {
+    const [x, y] = layout.size.map((side, axis) => (side - this.layout.size[axis]) / 2);
+    return this.#moved(layout, x, y);
+  }
+
+  /** With the first row as the last, and nothing else. */
+  sunk() {
+    return this.#moved(this.layout, 0, this.layout.rows - 1);
+  }
+
+  lastRow() {
+    return this.#moved(this.layout.resized([this.layout.size[0], 1]), 0, 1 - this.layout.rows);
+  }
+
+  /** @type {(layout: Layout, right: number, down: number) => Snapshot} Rows may fall off. */
+  #moved(layout, right, down) {
+    const result = new Snapshot(layout);
+    const { rows, planes, pitch, cellWords } = this.layout;
+    for (let y = Math.max(0, -down); y < Math.min(rows, layout.rows - down); y++) {
+      for (let plane = 0; plane < planes; plane++) {
+        const from = this.wordOf(0, y, 0) + plane * pitch;
+        const to = result.wordOf(right, y + down, 0) + plane * layout.pitch;
+        result.words.set(this.words.subarray(from, from + cellWords), to);
+        result.words[to + cellWords - 1] &= -1 >>> (32 * cellWords - this.layout.size[0]);
+      }
+    }
+    return result;
   }
 
   /**

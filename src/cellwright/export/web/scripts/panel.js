@@ -1,7 +1,8 @@
 // The controls beside the picture: what they do, and keeping them true to the world.
 import { COMMANDS } from "./commands.js";
-import { control, element, made, setText } from "./dom.js";
-import { rleCanHold } from "./files.js";
+import { control, element, made, setText, unsay } from "./dom.js";
+import { hasOwnTitle } from "./files.js";
+import { rleCanHold } from "./rle_writing.js";
 import { ruleOf } from "./rules.js";
 import { randomSeed } from "./settings.js";
 
@@ -9,6 +10,7 @@ import { randomSeed } from "./settings.js";
 /** @import { Counts, Neighborhood } from "./types.js" */
 
 const HALVES = /** @type {const} */ (["birth", "survival"]);
+const ENTRIES = ["preset", "rule", "states", "neighborhood", "size", "density", "seed"];
 
 /** @param {App} app */
 export function connectPanel(app) {
@@ -16,7 +18,8 @@ export function connectPanel(app) {
   const on = (id, action, type = "change") =>
     element(id).addEventListener(type, () => {
       const { value } = control(id);
-      app.act(() => action(value));
+      if (ENTRIES.includes(id)) app.enter(() => action(value));
+      else app.act(() => action(value));
     });
   const seed = () => String(app.session.settings.seed ?? randomSeed());
 
@@ -49,8 +52,21 @@ export function connectPanel(app) {
     if (detail && target instanceof HTMLElement && target.matches("button, summary")) target.blur();
   });
   element("controls").addEventListener("keydown", ({ key, target }) => {
-    if (["Enter", "Escape"].includes(key) && target instanceof HTMLInputElement) target.blur();
+    const endings = target instanceof HTMLInputElement ? ["Enter", "Escape"] : ["Escape"];
+    if (endings.includes(key) && target instanceof HTMLElement) target.blur();
   });
+
+  // Typing in a menu picks from it, so a menu keeps the keys unless it was worked by a pointer.
+  for (const menu of document.querySelectorAll("select")) {
+    let isTyped = false;
+    for (const type of ["pointerdown", "keydown"]) {
+      menu.addEventListener(type, () => {
+        isTyped = type === "keydown";
+      });
+    }
+    menu.addEventListener("change", () => isTyped || menu.blur());
+  }
+  element("message").addEventListener("click", () => unsay());
 
   const keys = [
     ...Object.values(COMMANDS),
@@ -58,7 +74,6 @@ export function connectPanel(app) {
   ];
   element("keys").append(...keys.flatMap((it) => [made("dt", it.keys[0]), made("dd", it.meaning)]));
   control("speed").max = String(app.pace.speeds.length - 1);
-  setText("adapter", app.gpu.name && `, and running on ${app.gpu.name}`);
   app.onChange = () => refresh(app);
   refresh(app);
   control("controls").disabled = false;
@@ -94,31 +109,35 @@ function offer(id, options, chosen) {
 
 /** @param {App} app */
 function refresh(app) {
-  const { archive, viewpoint, pace } = app;
-  const { settings } = app.session;
+  const { archive, session, viewpoint, pace } = app;
+  const { settings } = session;
   const { scene, size } = settings;
-  setText("title", scene.title);
+  const isTitled = hasOwnTitle(session);
+  setText("title", isTitled ? scene.title : session.isCleared ? "A drawing" : "A soup");
+  setText("back", `Back to the ${scene.cells ? "pattern" : "first soup"}`);
+  element("back-row").hidden = session.isOriginal;
+  setText("adapter", `, and running on ${session.backend.name}`);
   setText("rule-name", settings.rule.text);
-  setText("notes", scene.notes.join("\n"));
+  setText("notes", isTitled ? scene.notes.join("\n") : "");
   setText("run", app.isRunning ? "Pause" : "Run");
   setText("speed-text", pace.text);
-  setText("save-cells", rleCanHold(settings) ? "Save RLE" : "Save .npy");
+  setText("save-cells", rleCanHold(settings) ? "Save RLE" : "Save .npz");
   element("speed").ariaValueText = pace.text;
   fill("speed", pace.notch);
   for (const tool of ["move", "draw", "erase"])
     element(tool).ariaPressed = String(app.tool === tool);
-  element("canvas").classList.toggle("drawing", app.tool !== "move");
+  element("screen").classList.toggle("drawing", app.tool !== "move");
   element("orbit").ariaPressed = String(viewpoint.isSpinning);
   control("orbit").disabled = viewpoint.view === "flat";
 
   offer(
     "preset",
-    archive.scenes.map((it) => [it.name, `${it.name} (${it.size.length}D)`]),
-    scene.name,
+    archive.scenes.map((it) => [it.name, `${it.name} (${it.isLine ? 1 : it.size.length}D)`]),
+    scene.link ? "" : scene.name,
   );
   offer(
     "view",
-    Object.keys(scene.palettes).map((name) => [name]),
+    viewpoint.views.map((name) => [name]),
     viewpoint.view,
   );
   offer(
@@ -126,7 +145,7 @@ function refresh(app) {
     [["", "the scene's"], ...Object.keys(archive.palettes).map((name) => [name])],
     viewpoint.palette,
   );
-  element("view-field").hidden = size.length === 3;
+  element("view-field").hidden = viewpoint.views.length === 1;
   element("cut-field").hidden = size.length === 2;
   const layers = size[viewpoint.cut?.axis ?? 2] ?? 1;
   control("layer").max = String(layers - 1);
@@ -159,7 +178,7 @@ function refreshRule(app, counts) {
       );
     }
     for (const [count, button] of [...group.children].entries()) {
-      button.ariaPressed = String(Boolean((counts[half] >> count) & 1));
+      button.ariaPressed = counts[half].get(count) ? "mixed" : String(counts[half].has(count));
     }
   }
 }
@@ -167,8 +186,10 @@ function refreshRule(app, counts) {
 /** @type {(app: App, half: "birth" | "survival", count: number) => HTMLElement} */
 function tick(app, half, count) {
   const button = made("button", String(count));
-  button.addEventListener("click", () =>
-    app.act(() => editRule(app, (it) => ({ [half]: it[half] ^ (1 << count) }))),
-  );
+  const toggled = (/** @type {Counts} */ counts) => {
+    const others = new Map(counts[half]);
+    return { [half]: others.delete(count) ? others : others.set(count, "") };
+  };
+  button.addEventListener("click", () => app.enter(() => editRule(app, toggled)));
   return button;
 }

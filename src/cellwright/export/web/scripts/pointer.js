@@ -1,37 +1,57 @@
 // Mouse, pen and touch on the picture: one pointer drags or draws, and two pinch and pan.
 import { shared } from "./archive.js";
 import { cellAt, drag } from "./commands.js";
+import { element } from "./dom.js";
 import { minus, plus, scaled } from "./vectors.js";
 
 /** @import { App } from "./app.js" */
+/**
+ * @typedef {{alive: boolean | null, began: number, pixels: number}} Stroke It only drags if `alive`
+ *   is null. That is settled in its turn, since a change of tool may still be waiting for its own.
+ */
 
 const PIXELS_A_LINE = 30;
+// Fingers land one after the other. A stroke that is shorter or briefer was the start of a pinch.
+const MEANT_PIXELS = 30;
+const MEANT_MILLISECONDS = 500;
 
 /** @param {App} app */
 export function listenToPointers(app) {
-  const { canvas } = app.renderer;
+  const picture = element("screen");
   /** @type {Map<number, number[]>} */
   const pointers = new Map();
-  /** @type {{alive: boolean} | null} */
+  /** @type {Stroke | null} */
   let stroke = null;
   const placeOf = (/** @type {MouseEvent} */ event) => [event.offsetX, event.offsetY];
 
-  function endStroke() {
+  function endStroke(isMeant = true) {
+    const ended = stroke;
     stroke = null;
-    app.act(() => {
+    app.act(async () => {
+      if (!ended || ended.alive === null) return;
       app.isHeld = false;
+      if (isMeant) await app.link.showDrawing();
+      else app.session.takeStrokeBack();
     });
   }
 
-  canvas.addEventListener("pointerdown", (event) => {
+  picture.addEventListener("pointerdown", (event) => {
     const place = placeOf(event);
-    canvas.setPointerCapture(event.pointerId);
+    picture.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, place);
-    if (app.tool === "move" || event.button || pointers.size > 1) return endStroke();
-    const begun = { alive: app.tool === "draw" };
+    if (stroke) {
+      const isLong = event.timeStamp - stroke.began > MEANT_MILLISECONDS;
+      endStroke(isLong && stroke.pixels > MEANT_PIXELS);
+    }
+    if (event.button || pointers.size > 1) return;
+    /** @type {Stroke} */
+    const begun = { alive: null, began: event.timeStamp, pixels: 0 };
     stroke = begun;
     app.act(async () => {
+      if (app.tool === "move") return;
+      begun.alive = app.tool === "draw";
       app.isHeld = true;
+      app.session.beginStroke();
       const cell = cellAt(app, place);
       // When paused, a stroke that starts on a live cell erases.
       if (cell && !app.isRunning && (await app.session.isAlive(cell))) begun.alive = false;
@@ -39,24 +59,27 @@ export function listenToPointers(app) {
     });
   });
 
-  canvas.addEventListener("pointermove", (event) => {
+  picture.addEventListener("pointermove", (event) => {
     const [from, to, present] = [pointers.get(event.pointerId), placeOf(event), stroke];
     if (!from) return;
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     pointers.set(event.pointerId, to);
     const pans =
       event.shiftKey || event.buttons === 4 || (event.buttons === 2 && app.tool === "move");
-    if (other) app.act(() => pinch(app, other, from, to));
-    else if (present) app.act(() => paint(app, from, to, present.alive));
-    else app.act(() => drag(app, minus(to, from), pans));
+    if (present) present.pixels += Math.hypot(...minus(to, from));
+    app.act(() => {
+      if (other) return pinch(app, other, from, to);
+      if (present && present.alive !== null) return paint(app, from, to, present.alive);
+      return drag(app, minus(to, from), pans);
+    });
   });
 
-  canvas.addEventListener("lostpointercapture", (event) => {
+  picture.addEventListener("lostpointercapture", (event) => {
     pointers.delete(event.pointerId);
     endStroke();
   });
-  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener(
+  picture.addEventListener("contextmenu", (event) => event.preventDefault());
+  picture.addEventListener(
     "wheel",
     (event) => {
       event.preventDefault();

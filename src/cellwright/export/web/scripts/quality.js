@@ -2,7 +2,7 @@
 import { shared } from "./archive.js";
 
 // Texels along a side of each of the screen's pixels, finest first.
-const LEVELS = [2, 1, 0.7, 0.5, 0.35, 0.25];
+const LEVELS = [2, 1, 0.7, 0.5, 0.35, 0.25, 0.18, 0.125];
 // Stricter than the window's limit, which is only for software adapters: a phone should feel smooth.
 const SLOW_DRAFT_SECONDS = 0.05;
 

@@ -1,7 +1,9 @@
 // What a visitor may change about a scene. The address holds it, and so it can be shared.
 import { shared } from "./archive.js";
+import { parseCounts } from "./notations.js";
+import { patternScene } from "./patterns.js";
 import { quoted, Refusal } from "./refusal.js";
-import { parseCounts, ruleOf } from "./rules.js";
+import { ruleOf } from "./rules.js";
 
 /** @import { Archive, Counts, Rule, Scene } from "./types.js" */
 
@@ -14,7 +16,7 @@ import { parseCounts, ruleOf } from "./rules.js";
  * @property {number} density
  * @property {number | null} seed Null for the scene's own cells.
  */
-/** @typedef {Partial<Record<"preset" | "rule" | "size" | "density" | "seed", string>>} Texts */
+/** @typedef {Partial<Record<"preset" | "rle" | "rule" | "size" | "density" | "seed", string>>} Texts */
 
 export const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
 
@@ -22,16 +24,12 @@ export const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
  * Texts that are left out take the scene's values.
  * @param {Archive} archive
  * @param {Texts} texts
+ * @param {Scene} [present] If the texts have its pattern, that is not read again.
  * @returns {Settings}
  */
-export function settingsFrom(archive, texts) {
-  const { preset, rule: ruleText, size: sizeText, density: densityText, seed: seedText } = texts;
-  const scene =
-    preset === undefined
-      ? archive.scenes[archive.first]
-      : archive.scenes.find((it) => it.name === preset);
-  if (!scene) throw new Refusal(`This page has no preset called ${quoted(preset ?? "")}.`);
-
+export function settingsFrom(archive, texts, present) {
+  const { rule: ruleText, size: sizeText, density: densityText, seed: seedText } = texts;
+  const scene = sceneFrom(archive, texts, present);
   const dimensions = scene.size.length;
   const text = ruleText ?? scene.rule.text;
   const counts =
@@ -57,30 +55,26 @@ export function settingsFrom(archive, texts) {
  */
 export function textsOf(archive, { scene, rule, size, density, seed }) {
   return {
-    ...(archive.scenes.length > 1 && { preset: scene.name }),
+    ...sceneTexts(archive, scene),
     rule: rule.text,
     size: size.join("x"),
     ...(seed !== null && { density: String(density), seed: String(seed) }),
   };
 }
 
-/** @returns {Texts} */
-export function readAddress() {
-  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+/** @type {(archive: Archive, scene: Scene) => Texts} Those that open it, with nothing changed. */
+export function sceneTexts({ scenes }, { link, name }) {
+  if (link) return { rle: link };
+  return scenes.length > 1 ? { preset: name } : {};
 }
 
-/** @param {Texts} texts */
-export function writeAddress(texts) {
-  // Slashes and commas are legal there, and a rule is unreadable without them.
-  const pairs = String(new URLSearchParams(Object.entries(texts))).replace(
-    /%2F|%2C/g,
-    decodeURIComponent,
-  );
-  try {
-    history.replaceState(null, "", `#${pairs}`);
-  } catch {
-    // A sandboxed frame has no address of its own, and the world runs without one.
-  }
+/** @type {(archive: Archive, texts: Texts, present?: Scene) => Scene} */
+function sceneFrom(archive, { preset, rle }, present) {
+  if (rle !== undefined) return rle === present?.link ? present : patternScene(archive, rle);
+  if (preset === undefined) return archive.scenes[archive.first];
+  const scene = archive.scenes.find((it) => it.name === preset);
+  if (scene) return scene;
+  throw new Refusal(`This page has no preset called ${quoted(preset)}.`);
 }
 
 /**
@@ -106,7 +100,9 @@ function sizeFrom(text, scene) {
 
 /** @param {string} text */
 function densityFrom(text) {
-  const density = text.trim() ? Number(text) : Number.NaN;
+  // In many countries, a phone's keys for numbers have only a comma.
+  const [, share, whole = 1] = /^([\d.,]+(?:e[+-]?\d+)?)(?:\/(\d+))?$/i.exec(text.trim()) ?? [];
+  const density = Number(share?.replace(",", ".")) / Number(whole);
   if (density >= 0 && density <= 1) return density;
   throw new Refusal(`The density is a number from 0 to 1, not ${quoted(text)}.`);
 }

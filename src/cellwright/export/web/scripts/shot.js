@@ -120,6 +120,22 @@ export class Shot {
     );
   }
 
+  /**
+   * The ends of what is seen of a line in a 3D world, if anything is.
+   * @type {(from: number[], to: number[]) => number[][] | null}
+   */
+  pixelsOf(from, to) {
+    const nearest = this.camera.span / 100;
+    const [far, near] = [from, to]
+      .map((end) => this.axes.map((it) => dot(it, minus(minus(end, this.camera.centre), this.eye))))
+      .sort((a, b) => b[2] - a[2]);
+    if (far[2] <= nearest) return null;
+    const share = near[2] < nearest ? (far[2] - nearest) / (far[2] - near[2]) : 1;
+    return [far, plus(far, minus(near, far), share)].map((seen) =>
+      plus(scaled(this.size, 0.5), seen, Math.min(...this.size) / (2 * shared.LENS * seen[2])),
+    );
+  }
+
   /** @type {(ray: number[], axis: number, level: number) => number[] | null} */
   #onPlane(ray, axis, level) {
     const reach = (level - this.eye[axis]) / ray[axis];

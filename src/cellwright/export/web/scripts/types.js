@@ -1,5 +1,7 @@
 // What export/web/scenes.py and kernels.py write. Places and sizes are x, y, z throughout.
 
+/** @import { Snapshot } from "./layout.js" */
+
 /**
  * @typedef {number[]} Paragraphs A text, by the numbers of its paragraphs.
  * @typedef {[number, number]} Span Some of the archive's bytes.
@@ -19,19 +21,29 @@
  * @property {{size: number, data: Span, isUniform: boolean}[]} buffers The chunk, the two sides of
  *   the cells and, if the kernel is adjustable, the rule's words come first.
  * @property {Record<"soup" | "sample" | "survey", Paragraphs>} tools
+ * @property {Program} program The same in WebAssembly.
+ * @property {{pairs: Span | null, backgrounds: number[] | null}} halo For the program: places
+ *   beyond the edges with their sources, and any states that they have in even and odd generations.
+ */
+
+/**
+ * @typedef {object} Program
+ * @property {Span} module
+ * @property {{tables: Span, bytes: number, scratchBytes: number} | null} spread If it has no circuit.
  */
 
 /**
  * These mirror render/geometry/.
- * @typedef {"squares" | "hexagons" | "triangles" | "blocks"} Tiling
+ * @typedef {"squares" | "hexagons" | "triangles" | "blocks" | "checks"} Tiling
  * @typedef {{tiling: Tiling, period: number, number: number, lineScales: number[],
  *   rowHeight: number, columnWidth: number, slant: number}} Geometry
  */
 
 /**
- * @typedef {{letter: string, neighbors: number, tiling: Tiling, kernels: Kernel[]}} Neighborhood
- * @typedef {{birth: number, survival: number, states: number, neighborhood: Neighborhood}} Counts
- *   Bit n of `birth` and of `survival` is for n neighbours.
+ * @typedef {{letter: string, neighbors: number, tiling: Tiling, kernels: Kernel[],
+ *   isotropicKernels: Kernel[]}} Neighborhood
+ * @typedef {Map<number, string>} Half Counts of neighbours, each with its letters, or "" for all.
+ * @typedef {{birth: Half, survival: Half, states: number, neighborhood: Neighborhood}} Counts
  * @typedef {{text: string, states: number, tiling: Tiling, decays: boolean,
  *   backgroundPeriod: number}} Rule
  * @typedef {{background: string, alive: string, dying: string, byDistance: string}} Palette
@@ -52,12 +64,17 @@
  * @property {string} boundary
  * @property {boolean} resizable
  * @property {boolean} followed Whether the camera frames the pattern rather than the 2D grid.
+ * @property {boolean[]} openAxes Those that are infinite outside a page.
+ * @property {boolean} isLine Whether a 1D world is the last row, and the other rows are its past.
  * @property {string} generation
  * @property {string | null} chanceSeed
  * @property {Rule} rule
+ * @property {number} reach
  * @property {Kernel} kernel
+ * @property {string} compiledRule The kernel's.
  * @property {number | null} family Which of `families` runs other rules, if any does.
- * @property {Span | null} cells
+ * @property {Span | Snapshot | null} cells
+ * @property {string} [link] A visitor's pattern, as RLE without its comments.
  * @property {{seed: number | null, density: number, extent: number[], onTop: boolean, states: number}} soup
  *   An extent of 0 is the whole side.
  * @property {string} view
@@ -66,6 +83,7 @@
  * @property {number | null} scale
  * @property {string | null} cut
  * @property {{notes: string[], suffix: string, appendix: string, canHold: boolean, phases: RlePhase[]}} rle
+ * @property {{description: Record<string, unknown>, notes: object, table: string | null}} npz
  */
 
 /**
@@ -87,9 +105,14 @@
 /**
  * @typedef {Record<string, number> & {DEPTH_FORMAT: GPUTextureFormat, MIX_ROUNDS: number[][]}
  *   & {STEADY_SPEEDS: number[], GEOMETRIES: Record<Tiling, Geometry>}
- *   & Record<"FIRST_SPEEDS" | "LEAST_SIDE" | "INVOCATIONS_WANTED", Record<string, number>>} Shared
+ *   & Record<"FIRST_SPEEDS" | "LEAST_SIDE" | "INVOCATIONS_WANTED", Record<string, number>>
+ *   & Record<"ROOM" | "SIDE_MULTIPLE", Record<string, number>>
+ *   & Record<"SPELLINGS" | "GOLLY_LETTERS" | "SLASH_LETTERS", Record<string, string>>
+ *   & Record<"FIRST_NAMES" | "LATER_NAMES", string[][]>
+ *   & {ALSO_2D: string[], LETTERS: [number, string][]}} Shared
  * @typedef {object} Archive
  * @property {Scene[]} scenes
+ * @property {Scene[]} hosts Blank worlds for a visitor's patterns, if it is a playground.
  * @property {number} first
  * @property {boolean} paused
  * @property {Neighborhood[][]} families

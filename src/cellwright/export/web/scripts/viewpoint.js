@@ -28,6 +28,8 @@ export class Viewpoint {
   #isSettled = false;
   /** @type {Box | null} */
   #globe = null;
+  /** Of the world, when the camera last followed it. */
+  #size;
 
   /**
    * Start as the scene says.
@@ -39,6 +41,11 @@ export class Viewpoint {
     this.archive = session.archive;
     this.scene = session.settings.scene;
     const { view, camera, scale, cut } = this.scene;
+    this.#size = session.world.layout.size;
+    if (!this.views.includes(view)) {
+      this.setView(this.views[0]);
+      return;
+    }
     this.setView(view);
     if (cut) this.setCut("xyz".indexOf(cut[0]), cut[1] ? Number(cut.slice(2)) : undefined);
     if (camera && view !== "flat") [this.camera.yaw, this.camera.pitch] = camera;
@@ -48,6 +55,12 @@ export class Viewpoint {
       Object.assign(this.camera, { centre: middleOf(this.#grid), span });
       this.isFollowing = false;
     }
+  }
+
+  /** Those that can be drawn here. */
+  get views() {
+    const all = Object.keys(this.scene.palettes);
+    return all.includes("flat") && !this.session.backend.isGpu ? ["flat"] : all;
   }
 
   get #grid() {
@@ -74,6 +87,12 @@ export class Viewpoint {
   frame() {
     this.isFollowing = true;
     this.reframe();
+  }
+
+  /** Stay put when the cells are gone. In 3D, the tools need a cut, and one that is in sight. */
+  holdForDrawing() {
+    this.isFollowing = false;
+    if (this.view === "voxels" && !this.cut) this.setCut(2, Math.floor(this.camera.centre[2]));
   }
 
   /** If the camera is following, let it jump to its goal. */
@@ -124,6 +143,10 @@ export class Viewpoint {
    * @param {number[]} size
    */
   follow(seconds, size) {
+    // A grid grows on all sides, which moves the cells away from its corner.
+    const grown = [...minus(this.session.world.layout.size, this.#size), 0];
+    this.camera.centre = plus(this.camera.centre, grown, 0.5);
+    this.#size = this.session.world.layout.size;
     if (this.isSpinning && this.view !== "flat")
       this.orbit([seconds * shared.SPIN_DEGREES_A_SECOND, 0]);
     if (!this.isFollowing) return;

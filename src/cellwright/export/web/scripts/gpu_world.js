@@ -1,25 +1,18 @@
 // A world on the GPU: it runs the commands that the desktop's gpu engine would.
 import { shared } from "./archive.js";
 import { cached } from "./gpu.js";
-import { Snapshot } from "./layout.js";
-import { product } from "./vectors.js";
+import { Snapshot, sampleBytes } from "./layout.js";
 
+/** @import { Soup, World } from "./backends.js" */
 /** @import { Bound, Copying, Gpu } from "./gpu.js" */
 /** @import { Layout } from "./layout.js" */
-/** @import { Archive, Box, Copy, Dispatch, Kernel, Lattice } from "./types.js" */
+/** @import { Archive, Copy, Dispatch, Kernel, Lattice } from "./types.js" */
 
 const [CHUNK, CELLS, RULE_WORDS] = [0, 1, 3];
 const ARGUMENT_BYTES = 48;
 
-/**
- * Each row of samples fills whole words.
- * @param {Lattice} lattice
- */
-export function sampleBytes({ shape: [width, ...rest] }) {
-  return 4 * Math.ceil(width / 4) * product(rest);
-}
-
-export class World {
+/** @implements {World} */
+export class GpuWorld {
   generation = 0n;
   #side = 0;
   /** @type {Map<(Dispatch | Copy)[], (Bound | Copying)[]>} */
@@ -60,16 +53,12 @@ export class World {
     return this.buffers[CELLS + this.#side];
   }
 
-  /** @param {number[]} words For an adjustable kernel. */
+  /** @param {number[]} words */
   setRule(words) {
     this.gpu.queue.writeBuffer(this.buffers[RULE_WORDS], 0, new Uint32Array(words));
   }
 
-  /**
-   * @param {Snapshot} snapshot
-   * @param {bigint} generation
-   * @param {bigint} seed For chance.
-   */
+  /** @type {World["load"]} */
   load(snapshot, generation, seed) {
     this.generation = generation;
     this.#side = Number(generation % 2n); // the background of a B0 rule goes by the side
@@ -79,11 +68,7 @@ export class World {
       this.gpu.queue.writeBuffer(this.buffers[clock], 0, BigUint64Array.of(generation, seed));
   }
 
-  /**
-   * Copy some of a snapshot's words to the GPU.
-   * @param {Snapshot} snapshot
-   * @param {Iterable<number>} indices
-   */
+  /** @type {World["patch"]} */
   patch(snapshot, indices) {
     for (const index of indices)
       this.gpu.queue.writeBuffer(this.#cells, 4 * index, snapshot.words, index, 1);
@@ -108,26 +93,9 @@ export class World {
     this.generation += BigInt(generations);
   }
 
-  /**
-   * Start again from a soup. cells/soup.py and cells/mixed_soup.py define it.
-   * @param {Box} box
-   * @param {number} density
-   * @param {number} seed
-   * @param {number} states
-   */
-  sow({ start, stop }, density, seed, states) {
+  /** @param {Soup} soup */
+  sow({ axisSeeds, highest, box: { start, stop }, states }) {
     const { size, rows, cellWords } = this.layout;
-    this.load(new Snapshot(this.layout), 0n, BigInt(seed));
-    if (!density) return;
-    const mix = (/** @type {number} */ value) =>
-      shared.MIX_ROUNDS.reduce(
-        (bits, [shift, factor]) => Math.imul(bits ^ (bits >>> shift), factor),
-        value,
-      );
-    const axisSeeds = [1, 2, 3].map((axis) => mix(mix(seed) + axis));
-    const weight = density * (states - 1);
-    const occupied = states > 2 ? weight / (weight + (1 - density)) : density;
-    const highest = Math.ceil(occupied * 2 ** 32) - 1;
     const recipe = this.#given([...axisSeeds, highest, ...start, size.length, ...stop, states]);
     this.#use("soup", "sow", { 2: recipe }, rows * cellWords);
   }
@@ -150,7 +118,15 @@ export class World {
     if (words) this.#use("sample", "take_samples", { 2: buffer, 3: wanted }, words);
   }
 
-  /** @returns {Promise<{population: number, bounds: Box | null}>} */
+  /** @param {Lattice} lattice */
+  async samples(lattice) {
+    const buffer = this.gpu.buffer(sampleBytes(lattice));
+    this.sample(lattice, buffer);
+    const states = new Uint8Array(await this.gpu.read(buffer));
+    buffer.destroy();
+    return states;
+  }
+
   async survey() {
     const { size, rows, cellWords } = this.layout;
     this.gpu.queue.writeBuffer(this.found, 0, new Uint8Array(this.found.size));

@@ -2,16 +2,17 @@
 import { shared } from "./archive.js";
 import { colorsOf, frameFor, latticeFor } from "./frame.js";
 import { cached } from "./gpu.js";
+import { sampleBytes } from "./layout.js";
 import { product } from "./vectors.js";
-import { sampleBytes } from "./world.js";
 
+/** @import { Renderer } from "./backends.js" */
+/** @import { Frame } from "./frame.js" */
 /** @import { Gpu } from "./gpu.js" */
-/** @import { Session } from "./session.js" */
-/** @import { Shot } from "./shot.js" */
+/** @import { GpuWorld } from "./gpu_world.js" */
 /** @import { Bindings, Extent, DrawShader, Render, Store, Texture } from "./types.js" */
-/** @typedef {ReturnType<typeof frameFor>} Frame */
 
-export class Renderer {
+/** @implements {Renderer} */
+export class GpuRenderer {
   /** @type {Map<string, GPUBuffer>} */
   #buffers = new Map();
   /** @type {Map<string, {sides: string, texture: GPUTexture}>} */
@@ -34,19 +35,15 @@ export class Renderer {
     this.sampler = gpu.device.createSampler({ minFilter: "linear", magFilter: "linear" });
   }
 
-  /**
-   * @param {Session} session
-   * @param {Shot} shot
-   * @param {number} oversampling
-   */
-  draw(session, shot, oversampling) {
+  /** @type {Renderer["draw"]} */
+  async draw(session, shot, oversampling) {
     const { gpu, canvas } = this;
     const { archive } = session;
     const [width, height] = shot.size;
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
 
-    const lattice = latticeFor(session, shot);
+    const lattice = latticeFor(session, shot, shared.MOST_SAMPLES);
     const colors = colorsOf(shot.palette, session.settings.rule.states);
     const frame = frameFor(session, shot, lattice, colors, oversampling);
     const numbers = new Float32Array(
@@ -54,7 +51,8 @@ export class Renderer {
     );
     gpu.queue.writeBuffer(this.#buffer("frame", numbers.byteLength), 0, numbers);
     gpu.queue.writeBuffer(this.#buffer("palette", colors.byteLength), 0, colors);
-    session.world.sample(lattice, this.#buffer("samples", sampleBytes(lattice)));
+    const world = /** @type {GpuWorld} */ (session.world);
+    world.sample(lattice, this.#buffer("samples", sampleBytes(lattice)));
 
     const { passes, shaders } = archive.views[shot.view];
     const sourceOf = (/** @type {string} */ shader) =>
@@ -74,6 +72,11 @@ export class Renderer {
       computing.end();
     }
     gpu.queue.submit([encoder.finish()]);
+    return true;
+  }
+
+  finish() {
+    return this.gpu.finish();
   }
 
   /**
