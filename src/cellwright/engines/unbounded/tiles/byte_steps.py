@@ -7,63 +7,14 @@ from llvmlite import ir
 
 from cellwright.base.box import Point
 from cellwright.compiler.families import method_of
-from cellwright.compiler.native.code import BIT, BYTE, LONG, WORD, Value
+from cellwright.compiler.native.code import BIT, BYTE, LONG, Value
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu.bytes import KERNELS
 from cellwright.engines.cpu.bytes.rows import SPARE_BYTES, Geometry, Rows
 from cellwright.engines.unbounded.tiles.records import Tile, directions_of, lanes_set
-from cellwright.rules.families.table import Table
 from cellwright.rules.transition import Transition
 
-# A table's hint is a bit for each cell that differs from two generations before.
-HINT, HINT_BYTES = ir.VectorType(ir.IntType(16), 16), 32
-TABLE_PITCH = 32
-TABLE_SCRATCH_BYTES = 19 * TABLE_PITCH
 CHUNK = 64  # cells
-
-
-def emit_table(rule: Table, tile: Tile, buffer: Value, table: Value, scratch: Value) -> Value:
-    """Only the cells that see a change walk down the tree. Returns the directions to wake."""
-    code, around, target = buffer.code, tile.around(buffer), tile.buffer(buffer ^ 1)
-    hints = {way: (address + 256).load(HINT) for way, address in around.items()}
-    orders = {-1: [31, *range(15)], 0: range(16), 1: range(1, 17)}
-
-    def hints_at(y: int, x: int) -> Value:
-        own, beside = (hints[0, way].shuffled(orders[y], hints[y, way]) for way in (0, x))
-        return [own, own >> 1 | beside << 15, own << 1 | beside >> 15][x]
-
-    doubtful = functools.reduce(operator.or_, [hints_at(*it) for it in {*rule.offsets, (0, 0)}])
-    cells = scratch + TABLE_PITCH + 8
-    for y in range(-1, 17):
-        for x in {0, *(dx for dy, dx in rule.offsets if 0 <= y - dy < 16)}:
-            kind, column = (BYTE, -1 if x < 0 else 16) if x else (ir.VectorType(BYTE, 16), 0)
-            row = (around[y // 16, x] + (y % 16 * 16 + column % 16)).load(kind)
-            (cells + (y * TABLE_PITCH + column)).store(row)
-
-    words = []
-    for quarter in range(4):
-        bits = doubtful.viewed(ir.VectorType(LONG, 4)).shuffled([quarter]).viewed(LONG)
-        changed = code.variable(0)
-        with code.each_bit(bits) as bit:
-            index = bit + 64 * quarter
-            cell, node = (
-                cells + index + (index & -16),
-                code.value((len(rule.nodes) - 1) * rule.states),
-            )
-            for y, x in rule.offsets:
-                state = (cell + (y * TABLE_PITCH + x)).load(BYTE).widened()
-                node = table.entry(node + state, WORD).widened()
-            new = (node.narrowed(WORD) // rule.states).narrowed(BYTE)
-            changed.set(changed.get() | (target + index).load(BYTE).differs(new).widened() << bit)
-            (target + index).store(new)
-        words.append(changed.get())
-    edited = code.value(0) - tile.get("edited")
-    for quarter, word in enumerate(words):
-        (target + 256 + 8 * quarter).store(word | edited)
-    merged, column = functools.reduce(operator.or_, words), 0x0001000100010001
-    along_y = (words[0] & 0xFFFF).differs(0), (words[3] >> 48).differs(0)
-    along_x = (merged & column).differs(0), (merged >> 15 & column).differs(0)
-    return directions_of(merged.differs(0), [along_y, along_x])
 
 
 def _pitch(rule: Transition, side: int) -> int:

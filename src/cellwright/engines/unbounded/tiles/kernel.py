@@ -20,7 +20,7 @@ from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu.schedule import SPINS_BEFORE_YIELDING
-from cellwright.engines.unbounded.tiles import byte_steps, edges, solid_steps
+from cellwright.engines.unbounded.tiles import byte_steps, edges, solid_steps, table_steps
 from cellwright.engines.unbounded.tiles.circuit_steps import CircuitStep
 from cellwright.engines.unbounded.tiles.finding import Finder, mark_uncounted
 from cellwright.engines.unbounded.tiles.layout import Layout, State
@@ -119,7 +119,7 @@ class _Writer:
                 if method is Method.CIRCUIT:
                     wakes = CircuitStep(rule, self._target, tile, buffer).emit()
                 elif method is Method.TREE:
-                    wakes = byte_steps.emit_table(rule, tile, buffer, table, scratch)
+                    wakes = table_steps.emit(rule, tile, buffer, table, scratch)
                 elif rule.ndim == 3:
                     wakes = solid_steps.emit(rule, self._target, tile, buffer, table, scratch)
                 else:

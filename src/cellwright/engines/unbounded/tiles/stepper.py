@@ -19,6 +19,7 @@ from cellwright.engines.unbounded.tiles import (
     byte_steps,
     leap_steps,
     solid_steps,
+    table_steps,
     tile_format,
 )
 from cellwright.engines.unbounded.tiles.edges import Edges, sides_of
@@ -45,12 +46,14 @@ class Stepper:
         if leaps and isinstance(format, PlaneTiles) and rule.ndim == 2:
             format, leap = SmallPlaneTiles(2, format.planes), leap_steps.LEAP
             hint_bytes = leap_steps.PLANE_BYTES // 2
+        elif method is Method.TREE:
+            hint_bytes, self._table = table_steps.HINT_BYTES, table_steps.table(form)
+            self._scratch_bytes = table_steps.SCRATCH_BYTES
         elif method is not Method.CIRCUIT:
-            hint_bytes, self._table = byte_steps.HINT_BYTES, KERNELS[method].table(form)
-            self._scratch_bytes = byte_steps.TABLE_SCRATCH_BYTES
+            self._table = KERNELS[method].table(form)
             if rule.ndim == 3:
-                hint_bytes, self._scratch_bytes = 0, solid_steps.scratch_bytes(form, format.shape)
-            elif method is not Method.TREE:
+                self._scratch_bytes = solid_steps.scratch_bytes(form, format.shape)
+            else:
                 hint_bytes = memory.CACHE_LINE
                 self._scratch_bytes = byte_steps.rows_scratch_bytes(form, format.shape[0])
         sides = sides_of(grid, format.shape, rule.reach)
