@@ -247,6 +247,14 @@ def test_keys_wait_for_a_slow_advance_and_escape_drops_them(monkeypatch):
     assert user.cells == cells_of(GLIDER, (8, 7), 2)
 
 
+def test_a_paste_outlasts_a_new_rule_only_if_that_has_its_states():
+    user = User(rule="/2/5")
+    user.paste("x = 1, y = 1, rule = /2/5\nC!", (9, 9))
+    for rule, is_kept in (("/2/4", True), ("Life", False)):
+        user.viewer.set_rule(rule)
+        assert (user.viewer.editor.floating is not None) == is_kept
+
+
 def test_the_state_that_is_drawn_is_chosen_by_keys():
     user = User(rule="LifeHistory")
     user.press(" ")

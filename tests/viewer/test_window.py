@@ -10,6 +10,7 @@ from PIL import Image
 from rendercanvas.offscreen import RenderCanvas
 
 import cellwright as cw
+from cellwright.base import forks
 from cellwright.render.look import Look
 from cellwright.render.renderer import Renderer
 from cellwright.scene import presets
@@ -201,6 +202,25 @@ def test_the_world_is_drawn_again_only_when_it_has_changed(screen, monkeypatch):
     assert screen.window.needs_frame()
     screen.draw()
     assert (len(drawn), screen.window.needs_frame()) == (1, False)
+
+
+def test_frames_go_on_while_an_errand_compiles(screen):
+    inside, may_leave = threading.Event(), threading.Event()
+
+    def compiling(_):
+        with forks.delayed:
+            inside.set()
+            return may_leave.wait(20)
+
+    screen.viewer.errands.patience, results = 0, []
+    screen.viewer.errands.start("file", "opening", compiling, results.append)
+    inside.wait()
+    screen.type("]")
+    screen.draw()
+    may_leave.set()
+    while not results:
+        screen.draw()
+    assert results == [True]
 
 
 def test_a_world_displays_as_a_picture():

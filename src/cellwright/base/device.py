@@ -6,7 +6,7 @@ import os
 import sys
 import textwrap
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,7 @@ KINDS_BEST_FIRST = ("DiscreteGPU", "IntegratedGPU", "VirtualGPU", "Unknown", "CP
 LONGEST_CAUSE = 160
 
 _owner: int | None = None  # the process that loaded the drivers
+_is_open = False
 
 
 class ShaderRejected(CellwrightError):
@@ -58,8 +59,13 @@ def refuse_after_fork() -> None:
 def adapters() -> tuple[Adapter, ...]:
     """Every adapter that has a driver, best first."""
     refuse_after_fork()
-    with forks.delayed:
+    with _turn_to_load():
         return _adapters()
+
+
+def _turn_to_load() -> AbstractContextManager[object]:
+    """Once the device is open, a window's frames must not wait for a thread that is compiling."""
+    return nullcontext() if _is_open else forks.delayed
 
 
 @functools.cache
@@ -92,15 +98,17 @@ def best_adapter() -> Adapter:
 
 def shared_device() -> "wgpu.GPUDevice":
     adapter = best_adapter()
-    with forks.delayed:  # also keeps two threads from each opening a device
+    with _turn_to_load():  # also keeps two threads from each opening a device
         return _device_of(adapter)
 
 
 @functools.cache
 def _device_of(adapter: Adapter) -> "wgpu.GPUDevice":
+    global _is_open
     device = adapter.handle.request_device_sync()
     # Releasing a device waits for its driver's threads, so a forked child must never get that far.
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(device))
+    _is_open = True
     return device
 
 

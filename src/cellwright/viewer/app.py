@@ -168,6 +168,9 @@ class Viewer:
             self._jumped()
         elif self.simulation.rule != old:
             self.errands.cancel("piece")
+            floating = self.editor.floating
+            if floating and floating.cells.top_state() >= self.simulation.rule.states:
+                self.editor.floating = None
 
     def new_soup(self) -> None:
         self._begin("new soup", self.session.origin.new_soup(self.simulation.rule, self.density))
@@ -238,7 +241,7 @@ class Viewer:
         self.wants_to_close = self.can_close
         if not self.can_close:  # its notebook would be left with a hole
             self.session.set_running(False)
-            self.tell("paused; to close a widget, clear its cell's output")
+            self.tell("paused; to remove a widget, clear its cell's output")
 
     def cancel(self) -> None:
         """One thing at a time, from the most fleeting."""

@@ -27,9 +27,10 @@ TURN_NAMES = {"turn": "turn", "mirror": "mirroring", "flip": "flip"}
 def _in_order(
     action: Callable[Concatenate[Viewer, Rest], None],
 ) -> Callable[Concatenate[Viewer, Rest], None]:
-    """It waits for the piece, if that is still being advanced."""
+    """It waits for the piece, if that is still being advanced, and outdates the last notice."""
 
     def waiting(viewer: Viewer, /, *arguments: Rest.args, **options: Rest.kwargs) -> None:
+        viewer.notice = None
         viewer.errands.after("piece", functools.partial(action, viewer, *arguments, **options))
 
     return waiting
@@ -138,7 +139,6 @@ def next_mode(viewer: Viewer) -> None:
 def place(viewer: Viewer) -> None:
     if viewer.editor.floating is not None:
         viewer.editor.drop()
-        viewer.tell("")
 
 
 def _plane(ndim: int, across: int | None) -> list[int]:

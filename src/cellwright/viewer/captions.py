@@ -77,7 +77,7 @@ class Captions:
         left, top = 2 * MARGIN, bottom - heading.y - height - 16
         corners = (MARGIN, top), (left + max(heading.x, width) + MARGIN, bottom)
         canvas, packed = imgui.get_background_draw_list(), imgui.get_color_u32
-        canvas.add_rect_filled(*corners, packed(theme.CARD), theme.CARD_ROUNDING)
+        canvas.add_rect_filled(*corners, packed(theme.BACKGROUND), theme.CARD_ROUNDING)
         canvas.add_rect(*corners, packed(theme.HOVERED), theme.CARD_ROUNDING)
         bold, plain = (self._fonts.bold, theme.TEXT_SIZE), (self._fonts.plain, theme.SMALL_SIZE)
         canvas.add_text(*bold, (left, top + 8), packed(color), facts, wrap_width=room)
@@ -103,13 +103,12 @@ class Captions:
         outer = inner + padding, heading.y + tall + 2 * style.window_padding.y + 18
         imgui.set_next_window_pos((width - MARGIN - outer[0], MARGIN))
         imgui.set_next_window_size(outer)
-        imgui.push_style_color(imgui.Col_.window_bg, theme.CARD)
         imgui.push_style_color(imgui.Col_.border, theme.HOVERED)
         imgui.push_style_var(imgui.StyleVar_.window_rounding, theme.CARD_ROUNDING)
         imgui.push_style_var(imgui.StyleVar_.window_border_size, 1)
         imgui.begin("card", flags=FLAGS | imgui.WindowFlags_.no_scrollbar)
         imgui.pop_style_var(2)
-        imgui.pop_style_color(2)
+        imgui.pop_style_color()
         self._card_place = imgui.get_window_pos(), imgui.get_window_size()
         self._heading(title, card.text, outer[0] - style.window_padding.x - buttons)
         imgui.set_cursor_pos_y(outer[1] - style.window_padding.y - tall)

@@ -1,7 +1,7 @@
 """Text that is shown over the picture: a pattern's notes, and what some cells turn out to be."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from cellwright.analysis.census import take_census
@@ -11,7 +11,6 @@ from cellwright.analysis.history import sibling
 from cellwright.analysis.identity import Identity, details_of, identity_of_run
 from cellwright.base.box import size_text
 from cellwright.base.errors import CellwrightError
-from cellwright.cells.content import Notes
 from cellwright.viewer.editor import Editor
 from cellwright.viewer.errands import Check, Errands, run_aside
 from cellwright.viewer.origin import Origin
@@ -61,7 +60,6 @@ class Cards:
             piece = editor.piece()
             start, kind = piece.alone(world.view()), "piece" if editor.floating else "selection"
             title = f"The {size_text(piece.frame.shape).replace('x', ' × ')} {kind}, alone"
-        start = replace(start, notes=Notes(chance_seed=start.notes.chance_seed))
         run, limit = run_aside(world, start), DEFAULT_GENERATIONS
 
         def identify(check: Check) -> tuple[Identity, str]:

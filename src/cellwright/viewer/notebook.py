@@ -26,6 +26,6 @@ def show(make_viewer: MakeViewer, look: Look, simulation: Simulation, turns: Tur
         raise CellwrightError(
             'a live widget needs: pip install "cellwright[notebook]"; world.render() does not'
         ) from None
-    widgets = notebook_widget.widgets_of(sys.modules["IPython"].get_ipython())
+    widgets = notebook_widget.kernels_widgets()
     viewer = make_viewer(look, session=widgets.session_of(simulation))
     return widgets.add(notebook_widget.LiveWorld(viewer, look, turns))

@@ -4,10 +4,10 @@ Only a notebook's kernel imports this.
 """
 
 import functools
-from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets
+from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 from IPython.display import display
 from ipywidgets.widgets.widget import _instances as all_widgets
 from rendercanvas.anywidget import RenderCanvas, loop
@@ -90,51 +90,43 @@ class LiveWorld(ipywidgets.VBox):  # type: ignore[misc]
             self._canvas.request_draw(self._wake)
 
 
-@dataclass
-class _Entry:
-    widget: LiveWorld
-    cell: str | None  # the id of the one that made it, if the notebook gives ids
-    is_due: bool  # to be displayed when that cell ends
-
-
 class Widgets:
     """Those that a kernel has open."""
 
-    def __init__(self, shell: Any) -> None:
-        self._shell = shell
-        self._entries: list[_Entry] = []
-        shell.events.register("pre_run_cell", self._close_outdated)
-        shell.events.register("post_run_cell", self._display_the_rest)
+    def __init__(self) -> None:
+        self._cells: dict[LiveWorld, str | None] = {}  # the id of each one's cell, if it is known
+        self._fresh: list[LiveWorld] = []  # made since a cell last began
+        events = InteractiveShell.instance().events
+        events.register("pre_run_cell", self._before_cell)
+        events.register("post_run_cell", self._after_cell)
 
     def session_of(self, simulation: Simulation) -> Session | None:
         """Widgets of one world share it, so that they run, pause and undo together."""
-        viewers = (entry.widget._viewer for entry in self._entries)
+        viewers = (widget._viewer for widget in self._cells)
         return next((it.session for it in viewers if it and it.simulation is simulation), None)
 
     def add(self, widget: LiveWorld) -> LiveWorld:
-        request = self._shell.get_parent()
-        is_in_a_cell = request.get("msg_type") == "execute_request"  # and not a button's handler
-        self._entries.append(
-            _Entry(widget, request.get("metadata", {}).get("cellId"), is_in_a_cell)
-        )
+        self._cells[widget] = None
+        self._fresh.append(widget)
         return widget
 
-    def _close_outdated(self, cell: Any) -> None:
-        """Their output has gone, with their cell's last run or with the cell itself."""
-        gone = {cell.cell_id, *self._shell.get_parent().get("metadata", {}).get("deletedCells", ())}
-        for entry in self._entries:
-            if entry.cell is not None and entry.cell in gone:
-                entry.widget.close()
-        self._entries = [entry for entry in self._entries if entry.widget._viewer is not None]
+    def _before_cell(self, cell: ExecutionInfo) -> None:
+        """The output of its last run has gone."""
+        for widget, home in self._cells.items():
+            if home is not None and home == cell.cell_id:
+                widget.close()
+        self._cells = {it: home for it, home in self._cells.items() if it._viewer is not None}
+        self._fresh.clear()  # a button's handler made those, and it decides where they go
 
-    def _display_the_rest(self, _: object) -> None:
-        """Those that were neither the cell's result, nor displayed, nor put in another widget."""
-        for entry in self._entries:
-            widget, is_due, entry.is_due = entry.widget, entry.is_due, False
-            if is_due and widget._viewer is not None and not widget._was_displayed:
-                boxes = (it for it in list(all_widgets.values()) if isinstance(it, ipywidgets.Box))
-                if not any(widget in box.children for box in boxes):
-                    display(widget)
+    def _after_cell(self, result: ExecutionResult) -> None:
+        """Display those that were neither its result, nor displayed, nor put in another widget."""
+        fresh, self._fresh = self._fresh, []
+        for widget in fresh:
+            self._cells[widget] = result.info.cell_id
+            boxes = (it for it in list(all_widgets.values()) if isinstance(it, ipywidgets.Box))
+            is_placed = widget._was_displayed or any(widget in box.children for box in boxes)
+            if widget._viewer is not None and not is_placed:
+                display(widget)
 
 
-widgets_of = functools.cache(Widgets)
+kernels_widgets = functools.cache(Widgets)

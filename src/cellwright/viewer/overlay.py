@@ -19,7 +19,7 @@ from cellwright.viewer.viewpoint import Viewpoint
 # A piece with more runs in sight is shown more coarsely if its cells are plain squares, and
 # otherwise as its box alone, since each outline then takes far longer.
 MOST_SQUARE_RUNS, MOST_OUTLINED_CELLS = 4000, 500
-MOST_PREVIEWED_AREA = 2**18
+MOST_PREVIEWED_AREA, LEAST_SAMPLE_PIXELS = 2**18, 2
 # From this many pixels a cell, a piece's cells have gaps, and every tenth grid line is bold.
 LEAST_COUNTING_SCALE, BOLD_LINE_EVERY = 10, 10
 
@@ -68,7 +68,8 @@ class Overlay:
             box = box.overlap(Box(start, shape))
         if not box.volume:
             return
-        tints = [colors[0], theme.ACCENT] if len(colors) == 2 else list(colors)
+        is_plain_rule = len(colors) == 2 or viewer.simulation.rule.decays
+        tints = [colors[0], theme.ACCENT if is_plain_rule else colors[1], *colors[2:]]
         if box.volume > MOST_PREVIEWED_AREA:
             self._coarse(cells, box, tints)
             return
@@ -79,10 +80,13 @@ class Overlay:
             self._coarse(cells, box, tints)
 
     def _coarse(self, cells: Cells, box: Box, tints: list[imgui.ImVec4]) -> None:
-        if self._is_plain:
-            step = -(-max(box.shape) // math.isqrt(MOST_SQUARE_RUNS))
-            if all((lattice := Lattice.within(box.overlap(cells.box), step)).shape):
-                self._cells(cells.sample(lattice), lattice, tints)
+        step = max(1, int(LEAST_SAMPLE_PIXELS * self._ratio / self._shot.scale))
+        while self._is_plain and all(
+            (lattice := Lattice.within(box.overlap(cells.box), step)).shape
+        ):
+            if self._cells(cells.sample(lattice), lattice, tints):
+                return
+            step *= 2
 
     def _cells(self, states: np.ndarray, lattice: Lattice, tints: list[imgui.ImVec4]) -> bool:
         """Returns whether they were few enough to draw."""

@@ -12,7 +12,7 @@ from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.cells import phases
 from cellwright.cells.base import Cells, require_array
-from cellwright.cells.content import Content
+from cellwright.cells.content import Content, Notes
 from cellwright.cells.dense import Dense
 from cellwright.cells.symmetry import permuted, reoriented
 from cellwright.engines.simulation import Simulation
@@ -97,7 +97,8 @@ class Piece:
         if rule.fills_the_void and world.grid.bounded:
             raise CellwrightError(f"{rule} gives birth on 0 neighbours, so no part can run alone")
         cells = self.snapped(rule, world.generation).cells
-        return replace(world, cells=cells, grid=Grid.infinite(world.grid.ndim), file_corner=None)
+        grid, notes = Grid.infinite(world.grid.ndim), Notes(chance_seed=world.notes.chance_seed)
+        return Content(cells, grid, rule, world.generation, notes)
 
     def advanced(self, run: Simulation, check: Check) -> "Piece":
         """A stride later. `run` starts from `alone`."""

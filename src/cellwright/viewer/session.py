@@ -167,6 +167,7 @@ class Session:
         kind = "dying " if old.decays else "marked dead " * old.odd_states_live
         if content.grid != simulation.grid:
             self.begin("new grid", Origin.of(content, self.origin.name, self.origin.scene))
+            self.has_unsaved_edits = True
         else:
             self._adopt_edits_as_origin()
             with self.editing("new rule"):

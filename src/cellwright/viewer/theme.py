@@ -25,7 +25,6 @@ TEXT, QUIET = _color("e3e7f0"), _color("8b94aa")
 ACCENT, ACCENT_HOVERED, ON_ACCENT = _color("ffb347"), _color("ffc674"), _color("1c1405")
 WASH, SELECTION = _color("ffb347", 0.2), _color("5cc8ff")
 ERROR = _color("ff8a85")
-CARD = _color("161922", 0.95)
 BOLD_LINE = _color("8b94aa", 0.3)
 NOTHING = _color("000000", 0)
 
