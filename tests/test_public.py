@@ -22,7 +22,8 @@ CALLS = {
     "memory=None, seed=None)",
     "census": "(source, generations=10000)",
     "identify": "(source, generations=10000)",
-    "load": "(source, *, rule_dir=None)",
+    "load": "(source, *, rule=None, rule_dir=None, voxels=None, extrude=None, fill=None, "
+    "seed=None)",
     "parse": "(text)",
     "rule": "(function=None, *, states=2, neighborhood='moore', radius=1, ndim=2, name=None)",
     "search": "(folder=None, *, dimensions=None, count=None, rules=None, around=None, states=None, "
@@ -94,12 +95,13 @@ MEMBERS = {
     "ship": ["displacement", "period", "speed"],
 }
 START = "SOURCE --rule --rule-dir --size --boundary --soup-size --density --seed"
+START += " --voxels --extrude --fill"
 ENGINE = "--engine --threads --memory"
 PICTURE = "--view --resolution --scale --palette --camera --cut"
 STAGING = "--color-by --trails --look-at --samples --floor --transparent"
 FLAGS = {
     "run": f"{START} {ENGINE} {PICTURE} -g --generations --until-stable -o --output --checkpoint "
-    "--checkpoint-every --fps --every --orbit --json "
+    "--checkpoint-every --fps --every --orbit --json --printable --smooth "
     f"{STAGING} --frames --tween --loop --skip-frames",
     "view": f"{START} {ENGINE} {PICTURE} {STAGING} --terminal",
     "export": f"{START} {PICTURE} -o --output --paused --playground --pace --reseed",

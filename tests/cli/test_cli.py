@@ -204,7 +204,7 @@ def test_counts_are_exact(text, count):
         ("--scale 2", "--scale is for pictures"),
         ("-g 1e15 -o missing/end.rle", "missing"),
         ("-g 1e15 -o missing/counts.csv", "missing"),
-        ("-o end.doc", ".npy, .npz, .png, .rle, .rle3, .vox, .webm, .webp; a text format may add"),
+        ("-o end.doc", ".obj, .png, .rle, .rle3, .stl, .vox, .webm, .webp; a text format may add"),
         ("-o 'end-####.mp4'", "a numbered name must end in"),
         ("pyroclastik", "no such file or preset; did you mean pyroclastic?"),
         ("--soup-size 9x9 --size 8x8", "a soup of 9x9 does not fit in 8x8"),

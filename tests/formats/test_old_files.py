@@ -103,7 +103,7 @@ def tiff():
 @pytest.mark.parametrize(
     ("data", "kind"),
     [
-        (b"VOX \x96\0\0\0MAIN", "a MagicaVoxel model"),
+        (b"Kaydara FBX Binary  \0\x1a\0", "a 3D program's scene"),
         (tiff(), "a TIFF picture"),
         (b"\x7fELF\x02\x01\x01" + bytes(60), "a program"),
         (bz2.compress(b"3o!"), "compressed with bzip2"),

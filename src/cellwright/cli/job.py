@@ -105,7 +105,7 @@ class Job:
             with scene.named_in_errors():
                 simulation.engine()
         outputs.check(simulation.view(), scene.look)
-        if outputs.uses("trails"):
+        if outputs.uses("color_by"):
             self._ages = Ages.wanted(scene.look, simulation.view())
         if self._ages and self._origin < self.first > self.last - self._ages.span:
             warnings.warn(

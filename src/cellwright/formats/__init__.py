@@ -37,7 +37,13 @@ from cellwright.rules.files.folders import Folders
 from cellwright.rules.transition import Transition
 
 # Tried in order. Binary formats come first, so that they are never decoded as text.
-BINARY_READERS: tuple[Reader, ...] = (npy.FORMAT, npz.FORMAT, picture.FORMAT, vox.FORMAT, mesh.FORMAT)
+BINARY_READERS: tuple[Reader, ...] = (
+    npy.FORMAT,
+    npz.FORMAT,
+    picture.FORMAT,
+    vox.FORMAT,
+    mesh.FORMAT,
+)
 TEXT_READERS: tuple[Reader, ...] = (
     macrocell.FORMAT,
     rle3.FORMAT,

@@ -63,15 +63,18 @@ def _triangles(source: Source, kind: str) -> tuple[NDArray[np.float64], NDArray[
     data = source.file.read()
     if kind == "glb" and COMPRESSED.search(data):
         raise CellwrightError("its mesh is compressed; export it again without compression")
-    if kind == "obj" or (kind == "stl" and b"\0" not in data[:84]):
-        data = _geometry_of(source, kind)
     try:
+        if kind == "obj" or (kind == "stl" and b"\0" not in data[:84]):
+            source.file.seek(0)
+            data = (
+                _bare_obj(source.text) if kind == "obj" else source.text.encode("ascii", "ignore")
+            )
         # From bytes, it opens no other file that this one names.
         scene = trimesh.load_scene(io.BytesIO(data), kind, process=False, skip_materials=True)
         mesh: Any = scene.to_mesh()
         points, triangles = np.asarray(mesh.vertices, float), np.asarray(mesh.faces, np.int64)
         corners = points[np.unique(triangles)] if len(triangles) else points[:0]
-    except MemoryError:
+    except (MemoryError, CellwrightError):
         raise
     except Exception as error:  # it has no error of its own
         raise CellwrightError(f"the {kind.upper()} mesh is damaged ({error})") from None
@@ -82,9 +85,24 @@ def _triangles(source: Source, kind: str) -> tuple[NDArray[np.float64], NDArray[
     return points, triangles
 
 
-def _geometry_of(source: Source, kind: str) -> bytes:
-    source.file.seek(0)
-    return source.text.encode("ascii", "replace")
+def _bare_obj(text: str) -> bytes:
+    """Only the points and the faces, plainly spelt.
+
+    trimesh skips lines that have tabs or indents, and counts a negative index from the file's end.
+    """
+    points: list[str] = []
+    faces: list[str] = []
+    for line in text.replace("\\\n", " ").splitlines():
+        kind, *words = line.partition("#")[0].split() or [""]
+        if kind == "v":
+            x, y, z = map(float, words[:3])
+            points.append(f"v {x} {y} {z}\n")
+        elif kind == "f":
+            numbers = [int(word.partition("/")[0]) for word in words]
+            if min(numbers := [it + (len(points) + 1) * (it < 0) for it in numbers]) < 1:
+                raise ValueError(f"no such point in {line[:40]!r}")
+            faces.append(f"f {' '.join(map(str, numbers))}\n")
+    return "".join(points + faces).encode()
 
 
 FORMAT = Reader("meshes", recognises, read)

@@ -13,8 +13,8 @@ from cellwright.base.box import Point
 from cellwright.cells.base import States
 from cellwright.outputs.meshes.surface import (
     QUADS_AT_ONCE,
+    Columns,
     Facets,
-    Floats,
     Points,
     Quads,
     Surface,
@@ -23,7 +23,7 @@ from cellwright.outputs.meshes.surface import (
     corners_facing,
 )
 
-CELLS_AT_ONCE = 2**17
+CELLS_AT_ONCE = 2**16
 
 
 class Rectangles(NamedTuple):
@@ -50,7 +50,8 @@ class Merged(Surface):
 
     def points(self) -> Iterator[Points]:
         for some, part in self._batches():
-            places = self._corners(some, part).reshape(-1, 3)
+            columns = [along for corner in self._corners(some, part) for along in corner]
+            places = np.stack(columns, axis=1).reshape(-1, 3)
             yield Points(places, some.colors[part].repeat(4), None)
 
     def quads(self) -> Iterator[Quads]:
@@ -59,14 +60,14 @@ class Merged(Surface):
 
     def facets(self) -> Iterator[Facets]:
         for some, part in self._batches():
-            normal = np.zeros(3, np.float32)
-            normal[some.axis] = some.sign
-            yield Facets(self._corners(some, part), normal)
+            normals = np.zeros((2, 3, 1), np.float32)
+            normals[:, some.axis] = some.sign
+            yield Facets(self._corners(some, part), normals)
 
     def _batches(self) -> Iterator[tuple[Rectangles, slice]]:
         return ((some, part) for some in self._found for part in batches(len(some.cells)))
 
-    def _corners(self, some: Rectangles, part: slice) -> Floats:
+    def _corners(self, some: Rectangles, part: slice) -> Columns:
         normal, down, across = axes_from(some.axis)
         cells = some.cells[part]
         lines = cells // self._shape[across]
@@ -76,12 +77,8 @@ class Merged(Surface):
         left = (cells - lines * self._shape[across]).astype(np.float32) + self._corner[across]
         rows = top, top + some.rows[part].astype(np.float32)
         columns = left, left + some.columns[part].astype(np.float32)
-        corners = np.empty((len(cells), 4, 3), np.float32)
-        for number, (row, column) in enumerate(corners_facing(some.sign)):
-            corners[:, number, normal] = level
-            corners[:, number, down] = rows[row]
-            corners[:, number, across] = columns[column]
-        return corners
+        turned = ((level, rows[row], columns[column]) for row, column in corners_facing(some.sign))
+        return [[corner[axis - normal] for axis in range(3)] for corner in turned]
 
 
 def _rectangles(cells: States, axis: int) -> Iterator[Rectangles]:

@@ -1,6 +1,6 @@
 """Wavefront's OBJ, in one file: each point has its sRGB colour after its place.
 
-Lines are put together from tables of words, since formatting each number takes ten times as long.
+Lines are put together from tables of words, since formatting each number is much slower.
 """
 
 from collections.abc import Iterable
@@ -42,12 +42,10 @@ def _write_points(surface: Surface, colors: Colors, file: BinaryIO) -> None:
     for places, numbers, _ in surface.points():
         columns = []
         for along in places.T:
-            size = np.rint(np.abs(along) * THOUSAND if surface.smooth else np.abs(along))
-            whole, rest = (
-                np.divmod(size.astype(np.int32), THOUSAND) if surface.smooth else (size, 0)
-            )
-            columns.append(wholes.take(2 * whole.astype(np.intp) + (along < 0)))
-            columns += [fractions.take(rest)] if surface.smooth else []
+            size = np.abs(along) + 0.5 / THOUSAND
+            columns.append(wholes.take(2 * size.astype(np.intp) + (along < 0)))
+            if surface.smooth:
+                columns.append(fractions.take((size % 1 * THOUSAND).astype(np.intp), mode="clip"))
         _write_lines(file, _words("v"), *columns, tints.take(numbers))
 
 

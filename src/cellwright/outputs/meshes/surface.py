@@ -5,17 +5,18 @@ values number the colours. A *quad*'s corners go anticlockwise when it is seen f
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+Columns = Sequence[Sequence[Floats]]
 Quads = NDArray[np.uint32]  # [quad, 4]: numbers of points
 
 # A batch of this many quads stays in the cache while a writer works on it.
-QUADS_AT_ONCE = 2**13
+QUADS_AT_ONCE = 2**12
 TRIANGLES = ((0, 1, 2), (2, 3, 0))
 # A quad's corners along the two axes that follow its normal's, for a normal that is positive.
 CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))
@@ -28,8 +29,8 @@ class Points(NamedTuple):
 
 
 class Facets(NamedTuple):
-    corners: Floats  # [quad, 4, 3]
-    normals: Floats  # [quad, triangle, 3], or one for all
+    corners: Columns  # [corner][axis][quad]
+    normals: Floats  # [triangle, axis, quad], or with the same for every quad
 
 
 class Surface(ABC):

@@ -37,36 +37,34 @@ class Welded(Surface):
         self._quads: Quads = numbers.take(faces)
         self._colors = np.zeros(len(lattice), np.uint8)
         self._colors[self._quads] = colors[:, None]
-        places = np.stack(np.unravel_index(lattice, cells.shape), axis=1).astype(np.float32)
+        places = np.array(np.unravel_index(lattice, cells.shape), np.float32)  # [axis, point]
         if passes:
-            places = _smoothed(places, self._quads, passes)
+            _smooth(places, self._quads, passes)
             _fold_along_short_diagonals(places, self._quads)
-        self._places: Floats = places + np.array(corner, np.float32)
-        self.point_count, self.quad_count, self.smooth = len(places), len(faces), passes > 0
-        self.low, self.high = _ends(self._places)
+        self._places: Floats = places + np.array(corner, np.float32)[:, None]
+        self.point_count, self.quad_count, self.smooth = len(lattice), len(faces), passes > 0
+        self.low, self.high = self._places.min(axis=1), self._places.max(axis=1)
 
     def points(self) -> Iterator[Points]:
         normals = self._normals() if self.smooth else None
         for part in batches(self.point_count):
-            some = None if normals is None else normals[part]
-            yield Points(self._places[part], self._colors[part], some)
+            some = None if normals is None else normals[:, part].T.copy()
+            yield Points(self._places[:, part].T.copy(), self._colors[part], some)
 
     def quads(self) -> Iterator[Quads]:
         return (self._quads[part] for part in batches(self.quad_count))
 
     def facets(self) -> Iterator[Facets]:
         for quads in self.quads():
-            at = self._places.take(quads, axis=0)
-            normals = [np.cross(at[:, b] - at[:, a], at[:, c] - at[:, a]) for a, b, c in TRIANGLES]
-            yield Facets(at, _unit(np.stack(normals, axis=1)))
+            at = _corners(self._places, quads)
+            normals = [_unit(_cross(at[b] - at[a], at[c] - at[a])) for a, b, c in TRIANGLES]
+            yield Facets([list(corner) for corner in at], np.array(normals))
 
     def _normals(self) -> Floats:
-        corners = (self._places.take(quads, axis=0) for quads in self.quads())
-        areas = np.concatenate(
-            [np.cross(at[:, 2] - at[:, 0], at[:, 3] - at[:, 1]) for at in corners]
-        )
+        corners = (_corners(self._places, quads) for quads in self.quads())
+        areas = np.hstack([_cross(at[2] - at[0], at[3] - at[1]) for at in corners])
         points = self._quads.reshape(-1).astype(np.intp)
-        return _unit(np.stack([np.bincount(points, along.repeat(4)) for along in areas.T], axis=1))
+        return _unit(np.array([np.bincount(points, it.repeat(4)) for it in areas], np.float32))
 
 
 def _faces(cells: States) -> tuple[Quads, States]:
@@ -84,43 +82,48 @@ def _faces(cells: States) -> tuple[Quads, States]:
     return np.concatenate(quads), np.concatenate(colors)
 
 
-def _smoothed(lattice: Floats, quads: Quads, passes: int) -> Floats:
+def _smooth(places: Floats, quads: Quads, passes: int) -> None:
     from scipy import sparse
 
     # A closed surface has each edge once in each direction.
     points, neighbours = (it.reshape(-1).view(np.int32) for it in (quads, np.roll(quads, 1, 1)))
-    shares = (1 / np.bincount(points)).astype(np.float32).take(points)
-    mean = sparse.csr_array((shares, (points, neighbours)))
-    low, high = _ends(lattice)  # which keeps a flat base flat
-    least = np.maximum(lattice - MOST_STRAYING, low)
-    most = np.minimum(lattice + MOST_STRAYING, high)
-    places = lattice.copy()
-    for _ in range(passes):
-        for step in STEPS:
-            pull = mean @ places
-            pull -= places
-            pull *= step
-            places += pull
-        np.minimum(np.maximum(places, least, out=places), most, out=places)
-    return places
+    mean = sparse.csr_array((np.ones(len(points), np.float32), (points, neighbours)))
+    totals = mean @ np.ones_like(places[0])
+    mean.data /= totals.repeat(np.diff(mean.indptr))
+    for along in places:
+        # Staying within the first box keeps a flat base flat.
+        least = np.maximum(along - MOST_STRAYING, along.min())
+        most = np.minimum(along + MOST_STRAYING, along.max())
+        for _ in range(passes):
+            for step in STEPS:
+                pull = mean @ along
+                pull -= along
+                pull *= step
+                along += pull
+            np.minimum(np.maximum(along, least, out=along), most, out=along)
 
 
 def _fold_along_short_diagonals(places: Floats, quads: Quads) -> None:
     for part in batches(len(quads)):
-        at = places.take(some := quads[part], axis=0)
-        first, second = (_squared(at[:, corner + 2] - at[:, corner]) for corner in (0, 1))
-        some[:] = np.where((second < first)[:, None], np.roll(some, 1, axis=1), some)
+        at = _corners(places, quads[part])
+        turned = part.start + np.flatnonzero(_squared(at[3] - at[1]) < _squared(at[2] - at[0]))
+        quads[turned] = quads.take(turned, axis=0).take((1, 2, 3, 0), axis=1)
 
 
-def _ends(places: Floats) -> tuple[Floats, Floats]:
-    return np.array([it.min() for it in places.T]), np.array([it.max() for it in places.T])
+def _corners(places: Floats, quads: Quads) -> Floats:
+    """`[corner, axis, quad]`."""
+    return places.take(quads.T, axis=1).transpose(1, 0, 2)
+
+
+def _cross(a: Floats, b: Floats) -> Floats:
+    return np.array([a[i] * b[j] - a[j] * b[i] for i, j in ((1, 2), (2, 0), (0, 1))])
 
 
 def _squared(vectors: Floats) -> Floats:
-    return np.asarray(np.einsum("...i,...i", vectors, vectors))
+    return np.asarray((vectors * vectors).sum(axis=0))
 
 
 def _unit(vectors: Floats) -> Floats:
     """Where two cells touch at a corner, the normals cancel. Any direction will do there."""
-    vectors[_squared(vectors) < 1e-12] = (0, 1, 0)
-    return (vectors / np.sqrt(_squared(vectors))[..., None]).astype(np.float32)
+    vectors[1] += _squared(vectors) < 1e-12
+    return np.asarray(vectors / np.sqrt(_squared(vectors)))
