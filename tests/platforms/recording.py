@@ -6,6 +6,7 @@ It is a process of its own, because the product keeps its device and its pipelin
 import itertools
 import json
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +87,22 @@ def record(adapter: str) -> list[Pipeline]:
             recorder.origin = f"the {view} view of {rule}"
             cells = np.ones((8,) * dimensions, np.uint8)
             cw.World(cells, rule, engine="reference").render(view=view, resolution=(16, 16))
+    record_films(recorder)
     return recorder.pipelines
+
+
+def record_films(recorder: Recorder) -> None:
+    """Each view once more, with everything that changes its shaders."""
+    inside = {"camera": (0, 0, 0.1), "floor": True}
+    looks = [{"view": view} for view in VIEWS[2]]
+    looks += [inside, inside | {"samples": 1, "aperture": 0.1}]
+    for look in looks:
+        recorder.origin = f"a transparent tween with {look}"
+        shape, rule = ((8, 8), "B3/S23") if "view" in look else ((8, 8, 8), "4/4/5/M")
+        world = cw.World(np.ones(shape, np.uint8), rule, engine="reference")
+        with tempfile.TemporaryDirectory() as folder:
+            options = {"every": 0.5, "tween": True, "transparent": True, "resolution": (16, 16)}
+            world.film(Path(folder) / "film.webp", 1, **options, **look)
 
 
 if __name__ == "__main__":

@@ -130,9 +130,8 @@ class Passes:
         times: int = 1,
     ) -> None:
         computing = encoder.begin_compute_pass()
-        self._bind(
-            computing, _compute_pipeline(it.shader, self.variant, it.entry_point), it.bindings
-        )
+        pipeline = _compute_pipeline(it.shader, self._variant_for(it.bindings), it.entry_point)
+        self._bind(computing, pipeline, it.bindings)
         for _ in range(times):
             computing.dispatch_workgroups(*groups)
         computing.end()
@@ -157,13 +156,19 @@ class Passes:
         )
         for draw in draws:
             program, prelude = draw.program, views.prelude(draw.program.shader, frame)
-            pipeline = _render_pipeline(program, self.variant, prelude, format, with_depth)
+            variant = self._variant_for(draw.bindings)
+            pipeline = _render_pipeline(program, variant, prelude, format, with_depth)
             self._bind(drawing, pipeline, draw.bindings)
             drawing.draw(program.vertices, math.prod(frame.shape) if program.solid else 1)
         drawing.end()
 
+    def _variant_for(self, bindings: Bindings) -> Variant:
+        """A pass that sees no cells need not be compiled again when only they differ."""
+        sees_cells = "samples" in bindings.values()
+        return self.variant if sees_cells else Variant(transparent=self.variant.transparent)
+
     def _bind(self, recording: Any, pipeline: Any, bindings: Bindings) -> None:
-        if self.variant.tweened and "samples" in bindings.values():
+        if self._variant_for(bindings).tweened:
             bindings = bindings | views.TWEEN
         entries = [
             {"binding": number, "resource": self.objects.resource(it, self.frame)}

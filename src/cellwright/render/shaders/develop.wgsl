@@ -94,7 +94,7 @@ fn glare(point: ScreenPoint) -> @location(0) vec4f {
     for (var index = 0; index < HALO_TAPS; index++) {
         let at = point.uv + radius * in_spiral(index, HALO_TAPS);
         let color = textureSampleLevel(source, smooth_sampler, at, 0.0).rgb;
-        total += color * smoothstep(0.5, 1.5, brightest(color));
+        total += richer(color) * smoothstep(0.4, 1.4, brightest(color));
     }
     return vec4f(total / f32(HALO_TAPS), 0.0);
 }
@@ -140,7 +140,7 @@ fn tone_mapped(color: vec3f) -> vec3f {
 fn develop(point: ScreenPoint) -> @location(0) vec4f {
     let seen = without_grain(vec2i(point.position.xy));
     let spilt = textureSampleLevel(halo, smooth_sampler, point.uv, 0.0).rgb;
-    let haze = 0.3 * saturate(studio.glow) * spilt;
+    let haze = 0.42 * saturate(studio.glow) * spilt;
     let color = tone_mapped(straight(seen) + haze);
     if TRANSPARENT {
         let around = encoded(tone_mapped(haze)).rgb * (1.0 - seen.a);

@@ -5,6 +5,7 @@ const SUN = vec3f(1.95, 1.77, 1.5);
 const SUN_RADIUS = 0.09;
 const AMBIENT = 0.025;  // stands in for the bounces that are left out
 const SHEEN = 0.02;
+const GLOW_CAST = 2.2;  // a glowing cell is drawn this much dimmer than it is, to keep its shape
 const BEVEL = 0.2;
 const PAINT = 0.88;  // the share of light that the whitest cell gives back
 const LIFT = 0.002;  // off a surface, so that a ray does not meet it again
@@ -151,7 +152,9 @@ fn traced(pixel: vec2u, sequence: Sequence) -> Totals {
         }
         let sunlight = sun * daylight() * SUN;
         if bounce > 0u {
-            light += weight * (surface.glow + surface.paint * (sunlight + AMBIENT));
+            let boost = select(GLOW_CAST, 1.0, is_mirrored && bounce == 1u);
+            let cast_glow = boost * richer(surface.glow);
+            light += weight * (cast_glow + surface.paint * (sunlight + AMBIENT));
             weight *= surface.paint;
         } else if surface.is_floor {
             light = select(sunlight * FLOOR_DIMMING, vec3f(0.58 * f32(sun > 0.0)), is_bare);

@@ -35,6 +35,11 @@ fn floor_color() -> vec3f {
     return (frame.background + 0.004) / (peak + 0.004) * mix(0.11, 0.92, peak);
 }
 
+// Light that a pale cell throws would look grey, or green, without a deeper hue.
+fn richer(glow: vec3f) -> vec3f {
+    return glow * glow / max(brightest(glow), 1e-5);
+}
+
 // The light that a camera inside the world takes with it. It leans to the sun's side, or all the
 // faces of a cube would look alike.
 fn lamplight(reach: f32, normal: vec3f, ray: vec3f) -> f32 {
