@@ -125,7 +125,7 @@ staging = together(
 
 mesh = together(
     _switch("--printable", "Make a mesh one smooth, watertight body, from the largest piece."),
-    _option("--smooth", "PASSES", "Round a mesh off. Default: 0; with --printable, 10."),
+    _option("--smooth", "PASSES", "Round a mesh off. Default: 0; with --printable, 5."),
 )
 
 movie = together(

@@ -41,7 +41,7 @@ MOST_CELLS = 2**30  # in the box round the pattern
 MOST_FACES = 2**25  # before they are merged; this keeps a .glb within its 4 GiB
 # The formats' numbers have 24 bits, and a smoothed point needs some for its fraction.
 FARTHEST = 2**16
-PRINTING_PASSES = 10
+PRINTING_PASSES = 5  # more would leave a stalk of single cells too thin to print
 # Finer shells would look no smoother, and would leave fewer faces to merge.
 MOST_SHELLS = 48
 # The memory that each kind of surface takes for a cell of the box, and for a face.
