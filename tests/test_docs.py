@@ -143,6 +143,8 @@ def test_the_readme_starts_with_a_picture_and_two_commands():
         ("a side of that box", "cells.quadtree.windows:LONGEST_SIDE", "1,024"),
         ("a side of that box", "cells.algebra.matching:MOST_LISTED_CELLS", "2^22"),
         ("`--resolution`", "render.look:MOST_PIXELS_A_SIDE", "8,192"),
+        ("path-traced picture", "render.pictures:MOST_TRACED_PIXELS", "2^24"),
+        ("path-traced picture", "render.look:MOST_SAMPLES", "65,536"),
         ("cells drawn", "render.lattices:MOST_SAMPLES", "2^27"),
         ("a trail", "render.look:LONGEST_TRAIL", "255"),
         ("a trail", "render.shades:OLDEST", "255"),

@@ -98,7 +98,7 @@ START = "SOURCE --rule --rule-dir --size --boundary --soup-size --density --seed
 START += " --voxels --extrude --fill"
 ENGINE = "--engine --threads --memory"
 PICTURE = "--view --resolution --scale --palette --camera --cut"
-STAGING = "--color-by --trails --look-at --samples --floor --transparent"
+STAGING = "--color-by --trails --look-at --samples --glow --aperture --floor --transparent"
 FLAGS = {
     "run": f"{START} {ENGINE} {PICTURE} -g --generations --until-stable -o --output --checkpoint "
     "--checkpoint-every --fps --every --orbit --json --printable --smooth "

@@ -34,6 +34,7 @@ def check(content: Content, look: Look, extension: str = ".png") -> None:
     if look.resolution:  # framing can wait: it may search the whole grid
         check_size(look.resolution, extension, EXTENSIONS[extension])
         pictures.check_drawable(look.view_of(content.grid.ndim), look.resolution)
+        pictures.check_traceable(look.samples, look.resolution)
         return
     shot = _shot(content, look)
     check_size(shot.size, extension, EXTENSIONS[extension])

@@ -167,7 +167,8 @@ class Screen:
                 viewer.viewpoint.resize(size)
             if (wanted := (viewer.simulation.revision, viewer.viewpoint.shot)) != self._drawn:
                 self._drawn = wanted
-                pixels = pictures.picture(pictured(viewer.simulation), wanted[1]).tolist()
+                quick = replace(wanted[1], paths=0, transparent=False)
+                pixels = pictures.picture(pictured(viewer.simulation), quick).tolist()
                 self._picture = list(map(self._row, pixels[::2], pixels[1::2]))
         width = max(1, size[0] - 1)  # writing in the screen's last cell would scroll it
         card = self._card(width)

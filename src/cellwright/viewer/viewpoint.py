@@ -93,7 +93,7 @@ class Viewpoint:
 
     def frame(self) -> None:
         """Give the camera back to the automatic framing."""
-        self._look, self._held = Look(), None
+        self._look, self._held = self._lit(Look()), None
         self._direct()
 
     def resize(self, size: tuple[int, int]) -> None:
@@ -174,7 +174,13 @@ class Viewpoint:
                 camera=(round(yaw, 1), round(shot.camera.pitch, 1), float(f"{distance:.4g}"))
             )
         cut = self.cut and f"{AXES[self.cut.axis]}={self.cut.index}"
+        look = self._lit(look)
         return replace(look, view=self.view, resolution=self.size, palette=self.palette, cut=cut)
+
+    def _lit(self, look: Look) -> Look:
+        """With the present floor and path tracing, which outlast any change of camera."""
+        names = "samples", "floor", "glow", "aperture"
+        return replace(look, **{name: getattr(self._look, name) for name in names})
 
     def _pictured(self) -> Content:
         content = pictured(self._simulation)
