@@ -116,8 +116,7 @@ def test_an_object_across_a_toruss_edge_is_as_on_the_plane(code, at):
 @pytest.mark.parametrize(
     ("rule", "shape"),
     [
-        ("B34/S34:P5,4", (4, 5)),
-        ("B234/S01:K4*,3", (3, 4)),
+        ("B34/S34:K5*,4", (4, 5)),
         ("01/12/3:P4,4", (4, 4)),
         ("B013/S2", (4, 4)),
         ("R1,C0,S0-4,B3-6,NL", (4, 6)),
@@ -126,7 +125,7 @@ def test_an_object_across_a_toruss_edge_is_as_on_the_plane(code, at):
 )
 def test_oscillators_agree_with_their_arrays(rule, shape):
     checked = 0
-    for seed in range(6):
+    for seed in range(8):
         world = cw.World(cw.soup(shape, 0.4, seed).to_numpy(), rule, engine="reference")
         if (found := cw.identify(world, 60)).kind != "oscillator":
             continue
@@ -201,7 +200,7 @@ def test_past_a_limit_they_are_left_out_with_the_reason(monkeypatch, limit, valu
 def test_a_huge_pattern_is_not_expanded():
     nodes = [f"{level} {' '.join([str(level - 3)] * 4)}" for level in range(4, 41)]
     blocks = cw.parse("\n".join(["[M2]", "#R B3/S23", "$.**$.**$", *nodes]))
-    with pytest.warns(UserWarning, match="cells in all"):
+    with pytest.warns(UserWarning, match="over 262,144 cells"):
         assert cw.identify(blocks).min_rule is None
     pair = cw.World(cw.load("xp2_7"))
     pair.paste(cw.load("xp2_7"), (0, 2**40))

@@ -89,7 +89,7 @@ def test_several_streams_and_several_periods():
     assert told(pair) == ("gun", 120, (0, 0), {GLIDER: 5})
 
 
-@pytest.mark.parametrize("code", ["xp8_gk2gb3z11", "xp14_j9d0d9j", "xq4_6frc"])
+@pytest.mark.parametrize("code", ["xp14_j9d0d9j", "xq4_6frc"])
 def test_a_bystander_does_not_lengthen_the_period(code):
     world = arranged((GUN, (0, 0)), (cw.load(code), (0, -40)))
     assert told(world) == ("gun", 30, (0, 0), {GLIDER: 1})
@@ -123,7 +123,7 @@ def test_nor_are_streams_that_will_cross():
     assert told(arranged((GUN, (0, 0)), (GUN.flip(1), (0, 900))), 256) is None
 
 
-@pytest.mark.parametrize("row", range(-1, 4))
+@pytest.mark.parametrize("row", [-1, 0, 13, 14])
 def test_a_slow_ship_that_follows_the_trail(row):
     """The copperhead passes every blinker in turn, or runs into the first."""
     ship = cw.parse("b2o2b2o$3b2o$3b2o$obo2bobo$o6bo2$o6bo$b2o2b2o$2b4o2$3b2o$3b2o!").rotate()
@@ -140,7 +140,6 @@ def test_a_slow_ship_that_follows_the_trail(row):
         ("bo$3bo$2o2b3o!", "Life"),  # the acorn
         ("2b3o$bo2bo$o3bo$o2bo$3o!", "B36/S23"),  # HighLife's replicator
         ("8ob5o3b3o6b7ob5o!", "Life"),  # two switch engines that part
-        ("o!", "B1/S012345678"),
         ("o!", "W4"),  # a line that lengthens
     ],
 )

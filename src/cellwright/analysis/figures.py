@@ -20,7 +20,7 @@ from cellwright.engines.simulation import Simulation
 from cellwright.rules.transition import Transition
 
 # Every phase is held as a list of cells. The most that this allows takes a few seconds.
-MOST_CELL_PHASES, LONGEST_PERIOD = 2**22, 2**13
+MOST_CELLS, MOST_CELL_PHASES, LONGEST_PERIOD = 2**18, 2**22, 2**13
 MOST_GRID_PHASES = 2**30  # a bounded grid is read whole in each generation
 # A turn or a mirror, of squares, hexagons or cubes, is undone by repeating it so many times.
 ORDERS = (6, 4, 3, 2)
@@ -47,7 +47,9 @@ def refusal(cycle: Cycle, cell_phases: int = 0) -> str:
         return f"the period is over {LONGEST_PERIOD:,}"
     if period * sample.grid.box.volume > MOST_GRID_PHASES:
         return f"the period times the grid's cells is over {MOST_GRID_PHASES:,}"
-    if (cell_phases or period * points.count_of(sample)) > MOST_CELL_PHASES:
+    if (population := points.count_of(sample)) > MOST_CELLS:
+        return f"it has over {MOST_CELLS:,} cells"
+    if (cell_phases or period * population) > MOST_CELL_PHASES:
         return f"its phases have over {MOST_CELL_PHASES:,} cells in all"
     if not points.packable(sample, points.corner_of(sample)):
         return "its cells lie too far apart"
