@@ -138,11 +138,13 @@ class Viewer:
             if self.is_spinning:
                 self.viewpoint.orbit(SPIN_DEGREES_A_SECOND * elapsed, 0)
             if self.is_stepping:
+                self.session.stepper = self.viewpoint.advance
                 self.session.run(seconds)
             self._follow()
         self._known_state = self._state()
 
     def step(self, *, back: bool = False) -> None:
+        self.session.stepper = self.viewpoint.advance
         self.session.step_back() if back else self.session.step()
         self._follow()
 

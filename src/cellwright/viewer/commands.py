@@ -62,6 +62,9 @@ COMMANDS = {
     ),
     "view": Command(("V",), "next view", lambda it: it.viewpoint.next_view()),
     "palette": Command(("P",), "next palette", lambda it: it.viewpoint.next_palette()),
+    "coloring": Command(
+        ("G",), "colour by state, age or distance", lambda it: it.viewpoint.next_coloring()
+    ),
     "spin": Command(("O",), "orbit slowly", _spin),
     "cut plane": Command(
         ("C",), "cut across z, y, x or nothing", lambda it: it.viewpoint.next_cut()

@@ -12,7 +12,7 @@ from cellwright.outputs import saving
 from cellwright.render import pictures, stills
 from cellwright.scene import Scene
 from cellwright.viewer.session import Session
-from cellwright.viewer.viewpoint import Viewpoint, pictured
+from cellwright.viewer.viewpoint import Viewpoint
 
 Kind = Literal["world", "picture", "scene"]
 KINDS: tuple[Kind, ...] = ("world", "picture", "scene")
@@ -65,9 +65,7 @@ def save(path: Path, session: Session, viewpoint: Viewpoint) -> None:
     elif kind == "scene":
         _save_scene(path, session, viewpoint)
     else:
-        pixels = pictures.picture(
-            pictured(session.simulation), replace(viewpoint.shot, shows_edges=False)
-        )
+        pixels = pictures.picture(viewpoint.content(), replace(viewpoint.shot, shows_edges=False))
         with saving.atomic_file(path) as file:
             stills.image_of(pixels).save(file, "PNG")
 

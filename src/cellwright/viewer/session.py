@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -47,6 +47,10 @@ class Session:
         self.history = History(budget)
         self.pace = Pace(FIRST_SPEEDS[simulation.grid.ndim], clock)
         self.running = True
+        # A viewer puts its own here, to follow the cells' ages.
+        self.stepper: Callable[[int, float], None] = lambda generations, seconds: (
+            simulation.advance(generations, seconds=seconds)
+        )
         self.selection: Box | None = None
         self.has_unsaved_edits = False
         self._is_browsing = False  # whether the last change went on to another file in the folder
@@ -240,7 +244,7 @@ class Session:
         if self._needs_keyframe or self._seconds_stepped > interval:
             self._take_keyframe()
         began, first = self.clock(), self.simulation.generation
-        self.simulation.advance(generations, seconds=seconds)
+        self.stepper(generations, seconds)
         self._seconds_stepped += self.clock() - began
         return self.simulation.generation - first
 

@@ -7,13 +7,12 @@ from typing import Any
 import wgpu
 
 from cellwright.base import device
-from cellwright.engines.simulation import Simulation
 from cellwright.render import pictures
 from cellwright.render.renderer import Renderer
 from cellwright.render.shot import Shot
 from cellwright.render.tracing import Tracing
 from cellwright.viewer.quality import Quality
-from cellwright.viewer.viewpoint import pictured
+from cellwright.viewer.viewpoint import Viewpoint
 
 FORMAT = "rgba8unorm"
 TRACING_SECONDS = 0.05  # between two chances for input
@@ -23,14 +22,14 @@ FIRST_PATHS_SHOWN = 4  # fewer look worse than the draft. Then it is shown at ea
 class Stage:
     """Draws the world as a quick draft while it changes, and smoothly once it rests."""
 
-    def __init__(self, simulation: Simulation) -> None:
-        self._simulation = simulation
+    def __init__(self, viewpoint: Viewpoint) -> None:
+        self._viewpoint = viewpoint
         self._renderer = Renderer()
         self._software = device.best_adapter().software
         self.quality = Quality(software=self._software)
         self.texture_view: Any = None
         self._size = (0, 0)
-        self._drawn: tuple[int, Shot] | None = None
+        self._drawn: tuple[object, Shot] | None = None
         self._changed_at = 0.0
         self._is_final = True
         self._tracing: Tracing | None = None
@@ -43,7 +42,7 @@ class Stage:
     def update(self, shot: Shot, *, moving: bool) -> None:
         """Draw what has changed, quickly. Draw it again, well, once it has come to rest."""
         shot = replace(shot, transparent=False)  # there is nothing behind a window
-        if (wanted := (self._simulation.revision, shot)) != self._drawn:
+        if (wanted := (self._viewpoint.revision, shot)) != self._drawn:
             self._drawn, self._is_final = wanted, True  # a failure is not tried again
             self._tracing = None
             draft = self.quality.draft(replace(shot, paths=0))
@@ -61,7 +60,7 @@ class Stage:
         """Add a few paths to the picture, and say whether it is finished."""
         if self._tracing is None:
             pictures.check_traceable(shot.paths, shot.size)
-            self._tracing = self._renderer.start_tracing(pictured(self._simulation), shot, FORMAT)
+            self._tracing = self._renderer.start_tracing(self._viewpoint.content(), shot, FORMAT)
             self._paths_shown = 0
         tracing = self._tracing
         tracing.advance(TRACING_SECONDS)
@@ -80,7 +79,7 @@ class Stage:
 
     def _draw(self, shot: Shot) -> float:
         gpu, began = device.shared_device(), time.perf_counter()
-        self._renderer.draw(pictured(self._simulation), shot, self._target(shot.size), FORMAT)
+        self._renderer.draw(self._viewpoint.content(), shot, self._target(shot.size), FORMAT)
         if self._software:
             gpu.queue.on_submitted_work_done_sync()
         return time.perf_counter() - began

@@ -18,7 +18,6 @@ from cellwright.render.shot import Shot
 from cellwright.viewer.app import Field, MakeViewer, Viewer, printable
 from cellwright.viewer.controls import LEFT, MIDDLE, RIGHT, Controls
 from cellwright.viewer.pace import figure_text, rate_text, speed_text, step_text
-from cellwright.viewer.viewpoint import pictured
 
 # Few enough for a slow link. Rows that did not change are not sent.
 FRAME_SECONDS = 1 / 15
@@ -165,10 +164,10 @@ class Screen:
             if (size := _picture_size(terminal)) != viewer.viewpoint.size:
                 self._sent = []
                 viewer.viewpoint.resize(size)
-            if (wanted := (viewer.simulation.revision, viewer.viewpoint.shot)) != self._drawn:
+            if (wanted := (viewer.viewpoint.revision, viewer.viewpoint.shot)) != self._drawn:
                 self._drawn = wanted
                 quick = replace(wanted[1], paths=0, transparent=False)
-                pixels = pictures.picture(pictured(viewer.simulation), quick).tolist()
+                pixels = pictures.picture(viewer.viewpoint.content(), quick).tolist()
                 self._picture = list(map(self._row, pixels[::2], pixels[1::2]))
         width = max(1, size[0] - 1)  # writing in the screen's last cell would scroll it
         card = self._card(width)

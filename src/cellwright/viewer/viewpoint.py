@@ -9,9 +9,10 @@ from cellwright.cells.content import Content
 from cellwright.engines.simulation import Simulation
 from cellwright.render.director import DEFAULT_RESOLUTION, Director
 from cellwright.render.handling import LOWEST_CUBES_PITCH
-from cellwright.render.look import VIEWS, Look
-from cellwright.render.palettes import DEFAULTS, PALETTES, palette_for
+from cellwright.render.look import COLORINGS, VIEWS, Look
+from cellwright.render.palettes import PALETTES, default_name, palette_for
 from cellwright.render.shot import LENS, Camera, Cut, Pixel, Shot
+from cellwright.viewer.ageing import Ageing
 
 AXES = "zyx"
 # A 1D world's diagram is as tall as its grid is long, within these limits.
@@ -31,7 +32,7 @@ class Viewpoint:
     """
 
     def __init__(self, simulation: Simulation, look: Look) -> None:
-        self._simulation = simulation
+        self._simulation, self._ageing = simulation, Ageing(simulation)
         self.size = look.resolution or DEFAULT_RESOLUTION
         self.spinning = False
         self.whole_pixels = False  # whether flat cells snap to them, as a coarse screen needs
@@ -42,7 +43,7 @@ class Viewpoint:
     def adopt(self, look: Look) -> None:
         """Start afresh, as a scene says."""
         self.view = look.view_of(self._simulation.grid.ndim)
-        self.palette, self._look = look.palette, look
+        self.palette, self.color_by, self._look = look.palette, look.color_by, look
         self._held: Camera | None = None
         self._angles: tuple[float, float] | None = None
         self._grid = self._simulation.grid
@@ -55,11 +56,11 @@ class Viewpoint:
 
     @property
     def palette_name(self) -> str:
-        return self.palette or DEFAULTS[self.view]
+        return self.palette or default_name(self.view, self.color_by)
 
     @property
     def follows(self) -> bool:
-        return self._held is None and self._look.camera is None
+        return self._held is None and self._look.camera is None and self._look.look_at is None
 
     @property
     def shot(self) -> Shot:
@@ -68,10 +69,23 @@ class Viewpoint:
             camera = replace(camera, span=min(self.size) / math.floor(scale))
         if self._angles is not None:
             camera = replace(camera, yaw=self._angles[0], pitch=self._angles[1])
-        palette = palette_for(self.palette, self.view)
+        palette = palette_for(self.palette, self.view, self.color_by)
         return replace(
             self._directed, camera=camera, palette=palette, cut=self.cut, shows_edges=True
         )
+
+    @property
+    def revision(self) -> object:
+        """It changes whenever `content` may have."""
+        return self._simulation.revision, self.color_by
+
+    def content(self) -> Content:
+        """What to draw with `shot`."""
+        return self._ageing.shown(self._for_view(), pictured(self._simulation))
+
+    def advance(self, generations: int, seconds: float) -> None:
+        """Advance the world, with the ages that are shown."""
+        self._ageing.advance(self._for_view(), generations, seconds)
 
     def in_picture(self, box: Box) -> Box:
         """A 1D world's cells are the last row of its diagram."""
@@ -85,9 +99,16 @@ class Viewpoint:
         """The world has become quite another, so do not ease towards it."""
         grid = self._simulation.grid
         if grid.ndim != self._grid.ndim:
-            self.adopt(Look(palette=self.palette))
+            self.adopt(Look(palette=self.palette, color_by=self.color_by))
         elif grid != self._grid:
-            self.adopt(Look(self.view, palette=self.palette))
+            self.adopt(
+                Look(
+                    self.view,
+                    palette=self.palette,
+                    color_by=self.color_by,
+                    trails=self._for_view().trails,
+                )
+            )
         else:
             self._direct()
 
@@ -113,6 +134,10 @@ class Viewpoint:
 
     def next_palette(self) -> None:
         self.palette = _after(self.palette_name, tuple(PALETTES))
+
+    def next_coloring(self) -> None:
+        usual = "distance" if palette_for(self.palette, self.view).by_distance else "state"
+        self.color_by = _after(self.color_by or usual, COLORINGS)
 
     def pan(self, right: float, down: float) -> None:
         self._held = self.shot.panned(right, down)
@@ -174,13 +199,18 @@ class Viewpoint:
                 camera=(round(yaw, 1), round(shot.camera.pitch, 1), float(f"{distance:.4g}"))
             )
         cut = self.cut and f"{AXES[self.cut.axis]}={self.cut.index}"
-        look = self._lit(look)
+        look = replace(self._lit(look), color_by=self.color_by, trails=self._for_view().trails)
         return replace(look, view=self.view, resolution=self.size, palette=self.palette, cut=cut)
 
     def _lit(self, look: Look) -> Look:
-        """With the present floor and path tracing, which outlast any change of camera."""
-        names = "samples", "floor", "glow", "aperture"
+        """With the present trails, floor and path tracing, which outlast any change of camera."""
+        names = "samples", "floor", "glow", "aperture", "trails"
         return replace(look, **{name: getattr(self._look, name) for name in names})
+
+    def _for_view(self) -> Look:
+        """The options, less those that the present view cannot show."""
+        trails = self._look.trails if self.view == "flat" else None
+        return replace(self._look, view=self.view, color_by=self.color_by, trails=trails)
 
     def _pictured(self) -> Content:
         content = pictured(self._simulation)
@@ -192,7 +222,7 @@ class Viewpoint:
 
     def _direct(self) -> None:
         content = self._pictured()
-        look = replace(self._look, view=self.view, resolution=self.size)
+        look = replace(self._for_view(), resolution=self.size)
         self._director = Director(look, content, moving=True)
         self._directed = self._director.shot(content)
         self._yaw = self._directed.camera.yaw

@@ -39,7 +39,7 @@ class Window:
         preferred = self._context.get_preferred_format(device.best_adapter().handle)
         target_format = preferred.removesuffix("-srgb")
         self._context.configure(device=device.shared_device(), format=target_format)
-        self._stage = Stage(viewer.simulation)
+        self._stage = Stage(viewer.viewpoint)
         self._gui = Gui(target_format, viewer.clipboard)
         self.controls = Controls(viewer)
         fonts = theme.apply()
