@@ -133,8 +133,8 @@ PACKING = (
     Compute("bricks", "pack_bricks", FRAME | {1: "samples", 3: BRICKS, 5: DENSITY}, BLOCKS.extent),
     Compute("bricks", "pack_blocks", FRAME | {3: BRICKS, 4: BLOCKS}, Extent("shape", 64)),
 )
-MARCHING = SHARED | {3: BRICKS, 4: BLOCKS}
-LIT = MARCHING | {5: DENSITY, 6: "sampler"}
+MARCHING: Bindings = {**SHARED, 3: BRICKS, 4: BLOCKS}
+LIT: Bindings = {**MARCHING, 5: DENSITY, 6: "sampler"}
 VIEWS: dict[str, tuple[Pass, ...]] = {
     "flat": (screen(None, DrawShader("flat", "flat_cells"), SHARED),),
     "cubes": (Render(SCENE, (GROUND, _cubes("cubes", "lit_cube", "standing_cube"))), FINISH),
