@@ -14,6 +14,7 @@ import cellwright as cw
 from cellwright.base.box import Box, Lattice
 from cellwright.compiler.native import targets
 from cellwright.compiler.native.program import assembly
+from cellwright.engines.base import Outlook
 from cellwright.engines.cpu import engine as cpu_engine
 from cellwright.engines.cpu import transfer, transposition
 from cellwright.engines.cpu.bytes import engine as byte_engine
@@ -33,6 +34,44 @@ def test_each_instruction_set_of_this_processor(monkeypatch, target, rule, shape
     monkeypatch.setattr(targets, "host_target", lambda: target)
     for boundary in ("wrap", "dead"):
         assert_matches_reference(random_cells(shape, rule), rule, "cpu", [11], boundary=boundary)
+
+
+@pytest.mark.parametrize(
+    ("rule", "shape", "boundary"),
+    [
+        ("B3/S23", (40, 2048), "wrap"),
+        ("B34-aq/S234q", (41, 1100), "dead"),
+        ("345/2/7", (33, 2300), "wrap"),
+        ("/2/3", (7, 1024), "dead"),
+        ("B3/S23", (9, 30), "wrap"),
+        ("LifeHistory", (20, 600), "wrap"),
+        ("B03/S23", (20, 600), "wrap"),
+        ("4-7/6-8/10/M", (9, 37, 70), "wrap"),
+        ("4-7/6-8/10/M", (12, 200, 64), "dead"),
+        ("1,3,5/1,3,5/3/N", (1, 5, 9), "wrap"),
+    ],
+)
+def test_a_kernel_made_for_one_size(monkeypatch, rule, shape, boundary):
+    cells = random_cells(shape, rule)
+    world, expected = (
+        cw.World(cells, rule, boundary=boundary, engine=name) for name in ("cpu", "reference")
+    )
+    engine = world._simulation.engine()
+    world.step(2)
+    assert engine._recipe.mould is None
+    monkeypatch.setattr(cpu_engine, "BYTES_WORTH_A_MOULD", 0)
+    monkeypatch.setattr(cpu_engine, "plan", lambda *_: Plan(1, 1, min(3, shape[0]), 3))
+    expected.step(2)
+    np.testing.assert_array_equal(world.populations(11), expected.populations(11))
+    assert engine._recipe.mould is not None
+    np.testing.assert_array_equal(world.to_numpy(), expected.to_numpy())
+
+
+def test_a_growing_box_does_not_compile_for_generations_that_it_will_not_see():
+    engine = cw.World(cw.soup((64, 64), seed=1), boundary="infinite", engine="cpu")
+    engine = engine._simulation.engine()
+    engine.prepare(Outlook(1, 10**12))
+    assert engine.inner._recipe.mould is None
 
 
 @pytest.mark.parametrize(("rule", "shape"), [("B3/S23", (9, 999)), ("4/4/5/M", (9, 99, 99))])

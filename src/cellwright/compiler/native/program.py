@@ -40,6 +40,7 @@ def _optimized(
     # The usual pipeline takes several times as long, and its algebra undoes shared gates.
     passes = llvm.create_new_module_pass_manager()
     passes.add_sroa_pass()
+    passes.add_sccp_pass()
     passes.add_aggressive_dce_pass()
     passes.add_simplify_cfg_pass()
     passes.add_loop_rotate_pass()

@@ -1,6 +1,8 @@
 """The `cpu` engine for circuits: folded bit planes, and boxes going in and out of them."""
 
 import functools
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,10 +15,10 @@ from cellwright.cells.base import Cells, Moved, States, require_array
 from cellwright.cells.dense import Dense
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.compiler.native import targets
-from cellwright.engines.base import Limits
+from cellwright.engines.base import Limits, Outlook
 from cellwright.engines.cpu import halo_copies
 from cellwright.engines.cpu.compiled import CompiledEngine
-from cellwright.engines.cpu.geometry import Geometry, mask_table, setting_table
+from cellwright.engines.cpu.geometry import Geometry, Mould, mask_table, setting_table
 from cellwright.engines.cpu.kernel import Recipe, kernel_for
 from cellwright.engines.cpu.layout import layout_for
 from cellwright.engines.cpu.plan import BYTES_WORTH_A_THREAD, MOST_DEPTH, PAGE, Plan, plan
@@ -24,6 +26,9 @@ from cellwright.engines.cpu.tally import Tally
 from cellwright.engines.cpu.transfer import Transfer
 from cellwright.rules.transition import Transition
 
+# A kernel for one size of world is worth having once stepping takes a few times as long as
+# compiling it would.
+BYTES_WORTH_A_MOULD = 2**34
 # A sweep makes many small worlds of one shape, and this would be a fifth of the cost of each.
 _masks_for = functools.lru_cache(maxsize=64)(mask_table)
 
@@ -46,7 +51,8 @@ class PlaneEngine(CompiledEngine):
         self._reader = Transfer(layout, self._buffers, target, inward=False)
         self._writer = Transfer(layout, self._buffers, target, inward=True)
 
-        wraps, x, y = grid.plain and grid.boundary == "wrap", layout.x, layout.y
+        wraps = grid.plain and grid.boundary == "wrap"
+        self._mould = Mould(layout, wraps, self._stride)
         self._masks, self._halo_pairs = _masks_for(layout, wraps), halo_copies.table(layout, grid)
         for buffer in (0, 1) if grid.boundary == "background" else ():
             self._buffers[buffer, : layout.line_bytes] = 255 * rule.background(
@@ -55,15 +61,7 @@ class PlaneEngine(CompiledEngine):
         self._settings = setting_table(compiler.words(rule), layout)
         geometry = Geometry(
             planes=self._address,
-            plane_stride=self._stride,
-            lines=grid.shape[0],
-            line_bytes=layout.line_bytes,
-            wraps=int(wraps),
-            x_slots=x.slots,
-            x_stride=layout.x_stride,
-            x_uneven=int(x.long_lanes < x.lanes),
-            y_slots=y.slots,
-            y_uneven=int(y.long_lanes < y.lanes),
+            **self._mould.sizes,
             masks=self._masks.ctypes.data,
             halo_pairs=self._halo_pairs.ctypes.data,
             halo_pair_count=len(self._halo_pairs),
@@ -150,6 +148,17 @@ class PlaneEngine(CompiledEngine):
     @property
     def _in_use(self) -> list[int]:
         return [self._current, *range(2, self._planes + 1)]
+
+    def prepare(self, outlook: Outlook) -> int:
+        generations = self.generation - self.anchor.generation + outlook.generations
+        if self._recipe.mould is None and generations * self._buffers.size > BYTES_WORTH_A_MOULD:
+            self._recompile(mould=self._mould)
+        return outlook.burst
+
+    def _recompile(self, **changes: Any) -> None:
+        recipe = replace(self._recipe, **changes)
+        self._install(kernel_for(recipe)[0])
+        self._recipe = recipe
 
     def _plan(self, generations: int) -> Plan:
         most_depth = MOST_DEPTH if self.grid.plain else 1

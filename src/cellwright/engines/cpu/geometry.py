@@ -55,11 +55,47 @@ def setting_table(words: tuple[int, ...], layout: Layout) -> NDArray[np.uint8]:
     return np.repeat(bits * np.uint8(255), layout.lanes.bytes)
 
 
-def read_geometry(address: Value) -> Geometry[Value]:
-    return Geometry(*(address.entry(index) for index in range(len(Geometry._fields))))
+class Mould(NamedTuple):
+    """One shape of world. A kernel that is made for it alone has the sizes as constants."""
+
+    layout: Layout
+    wraps: bool
+    plane_stride: int
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The fields of `Geometry` that follow from it."""
+        layout, x, y = self.layout, self.layout.x, self.layout.y
+        return {
+            "plane_stride": self.plane_stride,
+            "lines": layout.shape[0],
+            "line_bytes": layout.line_bytes,
+            "wraps": int(self.wraps),
+            "x_slots": x.slots,
+            "x_stride": layout.x_stride,
+            "x_uneven": int(x.long_lanes < x.lanes),
+            "y_slots": y.slots,
+            "y_uneven": int(y.long_lanes < y.lanes),
+        }
 
 
-def read_masks(geometry: Geometry[Value], vector: ir.VectorType) -> list[Masks[Value]]:
+def read_geometry(address: Value, mould: Mould | None = None) -> Geometry[Value]:
+    known = {} if mould is None else mould.sizes
+    return Geometry(
+        *(
+            address.code.value(known[name]) if name in known else address.entry(index)
+            for index, name in enumerate(Geometry._fields)
+        )
+    )
+
+
+def read_masks(
+    geometry: Geometry[Value], vector: ir.VectorType, mould: Mould | None = None
+) -> list[Masks[Value]]:
     count, size = len(Masks._fields), 8 * vector.count
-    vectors = [(geometry.masks + index * size).load(vector) for index in range(2 * count)]
+    if mould is None:
+        vectors = [(geometry.masks + index * size).load(vector) for index in range(2 * count)]
+    else:
+        words = mask_table(mould.layout, mould.wraps).view(np.int64).tolist()
+        vectors = [Value(geometry.masks.code, ir.Constant(vector, it)) for it in words]
     return [Masks(*vectors[:count]), Masks(*vectors[count:])]

@@ -1,39 +1,42 @@
 """Fill the ghosts of freshly computed lines. This is all that a kernel knows of edges."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from llvmlite import ir
 
 from cellwright.compiler.native.code import LONG, Code, Value
-from cellwright.engines.cpu.geometry import Geometry, Masks, read_masks
+from cellwright.engines.cpu.geometry import Geometry, Masks, Mould, read_masks
 from cellwright.engines.cpu.layout import Lanes
 
 # Gives each lane the value of the lane that is `by` (1 or -1) further on, round the ends.
 Rotation = Callable[[Value, int], Value]
+MOST_UNROLLED = 8
 
 
 class Ghosts:
     """Writes the code that refills the ghost vectors, which `layout` describes."""
 
-    def __init__(self, code: Code, lanes: Lanes, ndim: int, geometry: Geometry[Value]) -> None:
+    def __init__(
+        self, code: Code, lanes: Lanes, ndim: int, geometry: Geometry[Value], mould: Mould | None
+    ) -> None:
         self.code, self.lanes, self.ndim, self.geometry = code, lanes, ndim, geometry
+        self.mould = mould
         self.vector = ir.VectorType(LONG, lanes.bytes // 8)
 
     def emit(self, plane: Value, first: Value, stop: Value) -> None:
         """Lines are given as the offsets of their first bytes."""
         code, geometry, size = self.code, self.geometry, self.code.value(self.lanes.bytes)
-        x_masks, y_masks = read_masks(geometry, self.vector)
+        x_masks, y_masks = read_masks(geometry, self.vector, self.mould)
         along_x = geometry.x_stride, geometry.x_slots, geometry.x_uneven, x_masks, self._rotate_x
         along_y = size, geometry.y_slots, geometry.y_uneven, y_masks, self._rotate_y
         with code.loop(plane + first, plane + stop, geometry.line_bytes) as line:
             if self.ndim == 2:
                 self._fill_ends(line, *along_x)
             else:
-                last_ghost = line + geometry.line_bytes - geometry.x_stride
-                with code.loop(line + geometry.x_stride, last_ghost, geometry.x_stride) as column:
-                    self._fill_ends(column, *along_y)
-                with code.loop(line, line + geometry.x_stride, size) as row:
-                    self._fill_ends(row, *along_x)
+                for slot in self._each(geometry.x_slots):
+                    self._fill_ends(line + (slot + 1) * geometry.x_stride, *along_y)
+                for slot in self._each(geometry.y_slots, 2):
+                    self._fill_ends(line + slot * size, *along_x)
 
         end = geometry.line_bytes * (geometry.lines + 1)
         with code.when(geometry.wraps.differs(0)):
@@ -41,6 +44,14 @@ class Ghosts:
                 self._copy_line(plane + first, plane + end)
             with code.when(stop.equals(end)):
                 self._copy_line(plane + end - geometry.line_bytes, plane)
+
+    def _each(self, slots: Value, ghosts: int = 0) -> Iterator[Value]:
+        """A loop over so many slots. A short one of known length is written out."""
+        if isinstance(slots.raw, ir.Constant) and slots.raw.constant <= MOST_UNROLLED:
+            yield from map(self.code.value, range(slots.raw.constant + ghosts))
+        else:
+            with self.code.loop(0, slots + ghosts) as slot:
+                yield slot
 
     def _copy_line(self, source: Value, target: Value) -> None:
         with self.code.loop(0, self.geometry.line_bytes, self.lanes.bytes) as offset:

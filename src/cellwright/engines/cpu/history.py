@@ -12,7 +12,6 @@ from cellwright.cells.base import Cells, States
 from cellwright.compiler.circuits.history import Plane, Traced
 from cellwright.engines.base import Limits, Outlook
 from cellwright.engines.cpu.engine import PlaneEngine
-from cellwright.engines.cpu.kernel import kernel_for
 from cellwright.engines.cpu.transfer import Transfer
 from cellwright.rules.families.marked import WALL, Marked
 from cellwright.rules.families.totalistic import Totalistic
@@ -57,8 +56,7 @@ class HistoryEngine(PlaneEngine):
         planes = states & 1 != 0, states != 0, states == 5, states - np.uint8(3) < 3, states == WALL
         self._walls_have_moved = self._has_walls = self._has_walls or bool(planes[Plane.WALL].any())
         if self._has_walls or planes[Plane.STARTING].any():
-            rule = replace(self._traced, plain=False)
-            self._install(kernel_for(replace(self._recipe, rule=rule))[0])
+            self._recompile(rule=replace(self._traced, plain=False))
         for writer, bits in zip(self._writers, planes, strict=False):
             writer.move(lattice, bits.view(np.uint8), self._current)
         self._fill_ghosts(self._geometry, self._current, box.start[0], box.stop[0], 0)
@@ -82,7 +80,7 @@ class HistoryEngine(PlaneEngine):
             walls.advance(1)
             self._buffers[1 + Plane.BESIDE_WALL] = walls._buffers[1]
             self._walls_have_moved = False
-        return outlook.burst
+        return super().prepare(outlook)
 
     def advance_atomically(self, generations: int) -> int:
         return 0 if self._walls_have_moved else super().advance_atomically(generations)

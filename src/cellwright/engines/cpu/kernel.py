@@ -14,7 +14,7 @@ from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu import halo_copies
 from cellwright.engines.cpu.compiled import Kernel
-from cellwright.engines.cpu.geometry import Geometry, read_geometry, read_masks
+from cellwright.engines.cpu.geometry import Geometry, Mould, read_geometry, read_masks
 from cellwright.engines.cpu.ghosts import Ghosts
 from cellwright.engines.cpu.layout import Lanes
 from cellwright.engines.cpu.schedule import emit_run
@@ -30,6 +30,7 @@ class Recipe:
     target: Target
     lanes: Lanes
     quickly: bool = False
+    mould: Mould | None = None  # without one, it serves every size
 
     @property
     def vector(self) -> ir.VectorType:
@@ -39,6 +40,16 @@ class Recipe:
     def fan_in(self) -> int:
         # The narrowest vectors are ordinary registers, which have no three-input gates.
         return self.target.fan_in if self.lanes.bytes > 8 else 2
+
+    @property
+    def abreast(self) -> tuple[int, ...]:
+        """As for `StepEmitter`. It takes AVX-512's 32 registers, and a mould to spare pointers."""
+        if self.mould is None or self.fan_in == 2:
+            return (1,)
+        if self.rule.ndim == 3:
+            return 2, 1
+        slots = self.mould.layout.x.slots
+        return next(((it,) for it in (4, 3, 2) if slots % it == 0), (2, 1) if slots > 1 else (1,))
 
 
 @functools.lru_cache(maxsize=128)
@@ -50,20 +61,20 @@ def kernel_for(recipe: Recipe) -> tuple[Kernel, Callable[..., int]]:
 
 def kernel_module(recipe: Recipe) -> ir.Module:
     module = ir.Module()
-    fill, geometry, plane, first, stop = _over_lines(module, "fill_ghosts")
-    Ghosts(fill, recipe.lanes, recipe.rule.ndim, geometry).emit(plane, first, stop)
+    fill, geometry, plane, first, stop = _over_lines(module, recipe, "fill_ghosts")
+    Ghosts(fill, recipe.lanes, recipe.rule.ndim, geometry, recipe.mould).emit(plane, first, stop)
     fill.finish()
 
-    step, geometry, source, first, stop = _over_lines(module, "step", 6)
+    step, geometry, source, first, stop = _over_lines(module, recipe, "step", 6)
     address, buffer, *lines, _ = step.parameters
     target = geometry.planes + geometry.plane_stride * (buffer ^ 1)
     circuit = compile_rule(recipe.rule, recipe.fan_in, recipe.quickly)
-    StepEmitter(step, circuit, recipe.vector, recipe.fan_in, geometry, source, target).emit(
-        first, stop
-    )
+    StepEmitter(
+        step, circuit, recipe.vector, recipe.fan_in, geometry, source, target, recipe.abreast
+    ).emit(first, stop)
     step.finish(step.call(fill, address, buffer ^ 1, *lines))
 
-    copy_halo, geometry, plane, *_ = _over_lines(module, "copy_halo")
+    copy_halo, geometry, plane, *_ = _over_lines(module, recipe, "copy_halo")
     halo_copies.emit(geometry, plane)
     copy_halo.finish()
 
@@ -72,18 +83,18 @@ def kernel_module(recipe: Recipe) -> ir.Module:
 
 
 def _over_lines(
-    module: ir.Module, name: str, parameters: int = 5
+    module: ir.Module, recipe: Recipe, name: str, parameters: int = 5
 ) -> tuple[Code, Geometry[Value], Value, Value, Value]:
     """A new function, with its geometry, its buffer's address and its lines' offsets."""
     code = Code(module, name, parameters)
     address, buffer, *lines = code.parameters[:4]
-    geometry = read_geometry(address)
+    geometry = read_geometry(address, recipe.mould)
     first, stop = ((line + 1) * geometry.line_bytes for line in lines)
     return code, geometry, geometry.planes + geometry.plane_stride * buffer, first, stop
 
 
 def _count(module: ir.Module, recipe: Recipe) -> Code:
-    code, geometry, alive, first, stop = _over_lines(module, "count")
+    code, geometry, alive, first, stop = _over_lines(module, recipe, "count")
     vector, size = recipe.vector, recipe.lanes.bytes
     x_masks, y_masks = read_masks(geometry, vector)
     counter = range(2, 1 + plane_count(recipe.rule.states))

@@ -39,8 +39,9 @@ def plan(
         least_depth = 2 * least_lines
     else:
         # A block that stays in the outer cache fetches only one new slab for each generation.
-        least_lines = max(1, min(BLOCK_SLABS, 2 * OUTER_CACHE_BYTES // line_bytes))
-        least_depth = max(LEAST_DEPTH, BLOCK_SLABS * least_lines)
+        slabs = min(BLOCK_SLABS, 2 * OUTER_CACHE_BYTES // line_bytes)
+        least_lines = max(1, slabs & ~1)  # they are stepped in pairs
+        least_depth = max(LEAST_DEPTH, BLOCK_SLABS * slabs)
     block_lines = max(least_lines, INNER_CACHE_BYTES // line_bytes & ~1)
     depth = min(most_depth, max(least_depth, OUTER_CACHE_BYTES // line_bytes - block_lines))
     depth = min(depth, generations)

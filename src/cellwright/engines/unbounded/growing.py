@@ -107,8 +107,10 @@ class GrowingEngine(Forwarding):
                 self._rebuild(self.shown, bounds, self.generation)
                 room = self._room(bounds)
             self._safe_until = self.generation + room
-        burst = min(outlook.burst, self._safe_until - self.generation)
-        return self.inner.prepare(outlook._replace(burst=burst))
+        # The box, and whatever is compiled for it, may not last beyond its room.
+        room = self._safe_until - self.generation
+        burst, generations = min(outlook.burst, room), min(outlook.generations, room)
+        return self.inner.prepare(Outlook(burst, generations, outlook.counting))
 
     def advance(self, generations: int, counts: Counts | None = None) -> None:
         if self._empty:  # nothing will happen, however long it runs
