@@ -34,6 +34,7 @@ def lines() -> Iterator[str]:
     run = partial(cw.soup_census, soups=SHARED_SOUPS, seed=SEED, progress=False)
     cores = Limits().threads
     one, every = (seconds(partial(run, threads=threads)) for threads in (1, cores))
-    yield f"{f'Life on {cores} cores, soups a second':<36}{SHARED_SOUPS / every:8.0f}  {one / every:.2f}x one"
+    work = f"Life on {cores} cores, soups a second"
+    yield f"{work:<36}{SHARED_SOUPS / every:8.0f}  {one / every:.2f}x one"
     for rule, symmetry in CENSUSES:
         yield _beside_apgsearch(rule, symmetry)

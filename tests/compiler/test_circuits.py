@@ -133,7 +133,9 @@ def test_any_function_of_nine_cells_compiles(seed, density, fan_in):
     [("B3/S2-i34q", 3, 22), ("B3/S2-i34q", 2, 48), ("B2-a/S12", 3, 16), ("W30", 3, 2)],
 )
 def test_lookup_rules_are_small_and_always_compile_alike(rule, fan_in, most):
-    first, second = (lookup.circuit(cw.Rule(rule)._transition, fan_in, False).stages for _ in range(2))
+    first, second = (
+        lookup.circuit(cw.Rule(rule)._transition, fan_in, False).stages for _ in range(2)
+    )
     assert sum(len(stage.gates) for stage in first) <= most
     assert first == second
 

@@ -56,7 +56,9 @@ class Content(Stored):
             return self.rule
         if (ndim := self.grid.ndim) != 2:
             example = "E30" if ndim == 1 else "4/4/5/M"
-            raise CellwrightError(f"{ndim}D cells need a {ndim}D rule, such as {example}; none was given")
+            raise CellwrightError(
+                f"{ndim}D cells need a {ndim}D rule, such as {example}; none was given"
+            )
         if (top := self.cells.top_state()) >= LIFE.states:
             raise CellwrightError(
                 f"the cells include state {top}, so they need a rule with more states than Life; "
