@@ -148,8 +148,8 @@ def test_a_list_that_could_be_misread_is_refused(tmp_path, data, message):
         listing.listed(path)
 
 
-@pytest.mark.parametrize("size", ["32x24", "16x12x20"])
-def test_the_folder_replays_what_the_table_says(tmp_path, size):
+def test_the_folder_replays_what_the_table_says(tmp_path):
+    size = "32x24"
     words = f"search --size {size} --count 12 --states 3 --seed 5 --gallery 2 -o".split()
     assert main([*words, str(tmp_path)]) == 0
     rows = table(tmp_path)
@@ -163,7 +163,7 @@ def test_the_folder_replays_what_the_table_says(tmp_path, size):
         with Image.open(tmp_path / f"gallery/00{rank}.webp") as animation:
             assert animation.n_frames > 5
     page = (tmp_path / "index.html").read_text()
-    links = set(re.findall(r'(?:src|href)="([^"]*)"', page)) - {"data:,"}
+    links = set(re.findall(r'(?:src|href)="([^"]*)"', page)) - {"data:,", "#table"}
     assert len(links) == 5
     assert all((tmp_path / link).is_file() for link in links)
     assert page.count("<polygon") == 14

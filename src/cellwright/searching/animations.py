@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cellwright.base import device
+from cellwright.cells.base import States
 from cellwright.cells.content import Content
 from cellwright.compiler import as_data
 from cellwright.engines.simulation import Simulation
@@ -19,6 +22,7 @@ from cellwright.render.palettes import PALETTES, gradient
 from cellwright.render.stills import Pixels
 from cellwright.scene import Scene
 from cellwright.searching.findings import Finding, transition_of
+from cellwright.searching.staging import staged
 
 SIDE = 256
 FRAMES = 32
@@ -29,36 +33,51 @@ QUALITY = 70
 OPENING_SHARE = 0.75
 PALETTES_BY_STATE = ("ember", "ocean", "sunset", "moss")
 PALETTES_BY_DISTANCE = ("aurora", "lava", "ice", "distance")
+# A solid is coloured by state if more than this share of the cells in sight are dying.
+ENOUGH_DYING = 0.3
 
 
-def scene_of(finding: Finding, rank: int) -> Scene:
-    trial, shape = finding._best, finding._shape
-    small = trial.start.soup_size != shape
-    # Two states make one flat colour, which hides a solid's form.
-    by_distance = len(shape) == 3 and (finding.rule.states == 2 or trial.activity < 0.1)
-    palettes = PALETTES_BY_DISTANCE if by_distance else PALETTES_BY_STATE
-    # In 3D a filled grid hides its inside, so growth is shown only until it nears the edges.
-    growing = small and len(shape) == 3 and trial.populations[-1] > trial.populations[0]
-    worth_seeing = trial.settles_at * 3 // 5 if growing else trial.settles_at * 3 // 2
-    every = max(1, min(worth_seeing, trial.generations) // (FRAMES - 1))
-    if len(shape) == 2 and not small:
-        every = min(every, 3)  # any faster, and a busy plane would only flicker
-    return Scene(
+class Film(NamedTuple):
+    scene: Scene
+    start: Content  # the scene's, under a rule that needs no compiling
+
+
+def film_of(finding: Finding, rank: int, start_path: Path) -> Film:
+    """A start that is no plain soup is to be saved at `start_path`."""
+    trial, shape, rule = finding._best, finding._shape, transition_of(finding)
+    scene = Scene(
         description=f"Number {rank} of a search: {finding.kind}, with a score of {finding.score}",
         rule=str(finding.rule),
-        size=shape,
-        boundary="wrap",
-        soup_size=trial.start.soup_size if small else None,
-        density=trial.start.density,
-        seed=trial.start.seed,
-        generations=every * (FRAMES - 1),
-        look=Look(palette=palettes[(rank - 1) % len(palettes)]),
-        every=Fraction(every),
     )
+    if len(shape) == 3 and not rule.fills_the_void:
+        start, generations, end = staged(finding)
+        every = max(1, generations // (FRAMES - 1))
+        scene = replace(scene, source=str(start_path), generations=generations // every * every)
+        # One flat colour would hide a solid's form.
+        nearest = _nearest(end)[0]
+        by_distance = np.count_nonzero(nearest > 1) <= ENOUGH_DYING * np.count_nonzero(nearest)
+    else:
+        soup, by_distance = trial.start, len(shape) == 3
+        start, fills = soup.content(shape, as_data(rule)), soup.soup_size == shape
+        every = max(1, min(trial.settles_at * 3 // 2, trial.generations) // (FRAMES - 1))
+        if fills:
+            every = min(every, 3)  # any faster, and a busy plane would only flicker
+        scene = replace(
+            scene,
+            size=shape,
+            boundary="wrap",
+            soup_size=None if fills else soup.soup_size,
+            density=soup.density,
+            seed=soup.seed,
+            generations=every * (FRAMES - 1),
+        )
+    palettes = PALETTES_BY_DISTANCE if by_distance else PALETTES_BY_STATE
+    look = Look(palette=palettes[(rank - 1) % len(palettes)])
+    return Film(replace(scene, look=look, every=Fraction(every)), start)
 
 
-def write(finding: Finding, scene: Scene, path: Path) -> None:
-    images = [stills.image_of(pixels) for pixels in _frames(finding, scene)]
+def write(film: Film, path: Path) -> None:
+    images, flat = [stills.image_of(pixels) for pixels in _frames(film)], film.start.grid.ndim == 2
     opening = int(OPENING_SHARE * len(images))
     first, *rest = images[opening:] + images[:opening]
     with saving.atomic_file(path) as file:
@@ -69,20 +88,20 @@ def write(finding: Finding, scene: Scene, path: Path) -> None:
             append_images=rest,
             duration=FRAME_MILLISECONDS,
             loop=0,
-            lossless=finding.rule.ndim == 2,
-            quality=QUALITY if finding.rule.ndim == 3 else 20,  # the effort, if lossless
+            lossless=flat,
+            quality=20 if flat else QUALITY,  # the effort, if lossless
             method=2,
         )
 
 
-def _frames(finding: Finding, scene: Scene) -> Iterator[Pixels]:
-    start = finding._best.start.content(finding._shape, as_data(transition_of(finding)))
+def _frames(film: Film) -> Iterator[Pixels]:
+    scene, start = film
     simulation = Simulation(start, "cpu", threads=1)
     solid = start.grid.ndim == 3
     look = Look(resolution=(SIDE, SIDE), palette=scene.look.palette)
     director = Director(look, start, moving=True)
     for frame in range(FRAMES):
-        simulation.advance(int(scene.every or 1) if frame else 0)
+        simulation.advance(scene.generations * frame // (FRAMES - 1) - simulation.generation)
         content = simulation.view()
         if solid and not device.usable():
             yield _relief(content, str(look.palette))
@@ -94,11 +113,16 @@ def _frames(finding: Finding, scene: Scene) -> Iterator[Pixels]:
             yield pictures.picture(content, shot)
 
 
+def _nearest(cells: States) -> tuple[States, NDArray[np.intp]]:
+    """The states that are seen along z, and their depths."""
+    depth = (cells != 0).argmax(axis=0)
+    return np.take_along_axis(cells, depth[None], axis=0)[0], depth
+
+
 def _relief(content: Content, palette: str) -> Pixels:
     """With no graphics driver: the nearest cell along z, darker the further back it is."""
     cells, colors = content.cells.read(content.grid.box), PALETTES[palette]
-    depth = (cells != 0).argmax(axis=0)
-    nearest = np.take_along_axis(cells, depth[None], axis=0)[0]
+    nearest, depth = _nearest(cells)
     lit = colors.table(content.rule_or_default().states)[nearest] * (
         1 - 0.85 * depth[..., None] / len(cells)
     )

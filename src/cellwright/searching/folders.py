@@ -28,11 +28,12 @@ def make(folder: Path, work: str, outputs: Iterable[str]) -> None:
 
 
 def write_page(folder: Path, package: str, **values: object) -> None:
-    """Fill in the template in the package's `page` folder."""
+    """Fill in the template in the package's `page` folder. It may include files from this one's."""
     import jinja2
 
+    loaders = [jinja2.PackageLoader(name, "page") for name in (package, __package__)]
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(package, "page"),
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

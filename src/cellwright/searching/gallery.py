@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from cellwright.base.box import size_text
 from cellwright.outputs import saving
 from cellwright.outputs.progress import ProgressBar
 from cellwright.outputs.saving import temporaries
+from cellwright.rules import later_names, names
 from cellwright.rules.families.totalistic import Totalistic
+from cellwright.rules.notations import life_like, slashes_3d
 from cellwright.searching import animations, folders, table
 from cellwright.searching.findings import Finding, transition_of
 from cellwright.searching.journal import GALLERY, TABLE
@@ -42,14 +45,17 @@ def _stem(rank: int) -> str:
 
 
 def _illustrate(finding: Finding, rank: int, stem: Path) -> None:
-    scene = animations.scene_of(finding, rank)
+    start_path = stem.with_name(f"{stem.name}-start.npz")
+    scene, start = film = animations.film_of(finding, rank, start_path)
     scene_path, picture_path = stem.with_suffix(".toml"), stem.with_suffix(".webp")
     # The scene is written last, so a picture beside the same scene is already the right one.
-    if picture_path.is_file() and scene_path.is_file():
+    if picture_path.is_file() and scene_path.is_file() and (scene.is_soup or start_path.is_file()):
         with saving.naming(scene_path):
-            if scene_path.read_bytes() == scene.to_toml().encode():
+            if scene_path.read_bytes() == scene.to_toml(stem.parent).encode():
                 return
-    animations.write(finding, scene, picture_path)
+    animations.write(film, picture_path)
+    if not scene.is_soup:
+        saving.save(replace(start, rule=transition_of(finding)), start_path)
     scene.save(scene_path)
 
 
@@ -71,6 +77,23 @@ def _write_page(findings: Sequence[Finding], bench: Bench, folder: Path, animate
         size=size_text(bench.shape).replace("x", "×"),
         plot_box=f"0 -1 {PLOT_WIDTH} {PLOT_HEIGHT + 2}",
         table_name=TABLE,
+        named=_named_rules(len(bench.shape)),
+    )
+
+
+def _named_rules(dimensions: int) -> list[tuple[str, str]]:
+    spelling = (slashes_3d if dimensions == 3 else life_like).SPELLING
+    pairs = (*names.NAMED.items(), *(later_names.listed().items() if dimensions == 2 else ()))
+    return [(name, rule) for name, rule in pairs if spelling.fullmatch(rule.upper())]
+
+
+def _command(finding: Finding) -> str:
+    """It opens the best soup, and needs no file. Every shell takes these quotes."""
+    soup, shape = finding._best.start, finding._shape
+    confined = "" if soup.soup_size == shape else f" --soup-size {size_text(soup.soup_size)}"
+    return (
+        f'cellwright view --rule "{finding.rule}" --size {size_text(shape)}{confined}'
+        f" --density {soup.density} --seed {soup.seed}"
     )
 
 
@@ -93,4 +116,5 @@ def _row(rank: int, finding: Finding) -> dict[str, object]:
         "plot": f"0,{PLOT_HEIGHT} {' '.join(points)} {PLOT_WIDTH},{PLOT_HEIGHT}",
         "peak": finding._best.peak,
         "stem": _stem(rank),
+        "command": _command(finding),
     }

@@ -96,32 +96,13 @@ function chooseSoup(button) {
   showCommand(code, document.body.dataset.soupCommand.replace("NUMBER ", `${button.textContent} `));
 }
 
-async function copy(code) {
-  getSelection().selectAllChildren(code);
-  const note = document.getElementById("copied");
-  try {
-    await navigator.clipboard.writeText(code.textContent);
-    note.textContent = "Copied";
-  } catch {
-    note.textContent = "Selected, ready to copy";
-  }
-  note.hidden = false;
-  setTimeout(() => {
-    note.hidden = true;
-  }, 1500);
-}
-
 document.addEventListener("click", ({ target }) => {
   if (target.matches(".soups button")) chooseSoup(target);
-  if (target.closest("code")) copy(target.closest("code"));
   if (target.matches(".more")) {
     const section = sections.find((it) => it.element.contains(target));
     section.shown += MORE_SHOWN;
     arrange(section);
   }
-});
-document.addEventListener("keydown", ({ target, key }) => {
-  if (key === "Enter" && target.matches("code")) copy(target);
 });
 document.addEventListener("pointermove", ({ target, offsetX }) => {
   const reel = inSight.get(target);
