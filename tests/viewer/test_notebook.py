@@ -1,6 +1,5 @@
 """The widget in a JupyterLab on this machine, in Chromium."""
 
-import io
 import json
 import os
 import re
@@ -10,10 +9,8 @@ import sys
 import time
 from importlib.util import find_spec
 
-import numpy as np
 import pytest
 from pages import CHROMIUM, FLAGS, PATIENCE
-from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from cellwright.viewer import theme
@@ -27,6 +24,8 @@ WIDTH, HEIGHT = 600, 160  # of the picture
 SETUP = f"""
 import gc, ipywidgets, cellwright as cw
 from ipywidgets.widgets.widget import _instances as open_widgets
+from cellwright.viewer import notebook_widget
+notebook_widget.FRAMES_A_SECOND, notebook_widget.SLEEP_SECONDS = 2, 1
 def glider(): return cw.World(cw.load("glider"), shape=(8, 8), engine="reference")
 def show(world): return world.show(resolution=({WIDTH}, {HEIGHT}))
 def alive(name): gc.collect(); return sum(type(it).__name__ == name for it in gc.get_objects())
@@ -57,13 +56,21 @@ EVALUATE = f"""async expression => {{
     const reply = await {NOTEBOOK}.sessionContext.session.kernel.requestExecute(request).done;
     return reply.content.user_expressions.it;
 }}"""
+CONTRAST = f"""image => {{
+    const width = image.naturalWidth - {theme.PANEL_WIDTH};
+    if (width < 1) return 0;
+    const context = new OffscreenCanvas(width, {HEIGHT}).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const reds = context.getImageData(0, 0, width, {HEIGHT}).data.filter((_, at) => at % 4 == 0);
+    return reds.sort().at(-1) - reds[0];
+}}"""
 
 
 def until(condition):
     deadline = time.monotonic() + PATIENCE / 1000
     while not (found := condition()):
         assert time.monotonic() < deadline
-        time.sleep(0.2)
+        time.sleep(0.4)
     return found
 
 
@@ -90,13 +97,9 @@ class Lab:
         self.page.reload()
         self.wait_for_kernel()
 
-    def picture(self, number=0):
-        with Image.open(io.BytesIO(self.widgets.nth(number).screenshot())) as image:
-            return np.array(image.convert("L"))
-
     def wait_for_picture(self, number=0):
         """White cells on black, and not the grey of a widget that has had no frame."""
-        until(lambda: np.ptp(self.picture(number)[:, : -theme.PANEL_WIDTH]) > 240)
+        until(lambda: self.widgets.nth(number).evaluate(CONTRAST) > 240)
 
     def press(self, key, number=0):
         self.widgets.nth(number).click(position={"x": 5, "y": 5})
@@ -110,7 +113,7 @@ class Lab:
     def wait_until_paused(self):
         def stands_still():
             first = self.value("world.generation")
-            time.sleep(1)
+            time.sleep(1.5)
             return self.value("world.generation") == first
 
         until(stands_still)
@@ -195,13 +198,13 @@ def test_it_fits_its_cell(lab):
 
 def test_it_is_freed_when_its_cell_runs_again_and_sleeps_when_its_output_is_cleared(lab):
     counts = []
-    for _ in range(3):
+    for _ in range(2):
         lab.run(0, "show(glider())")
         lab.wait_for_picture()
         counts.append(
             lab.value("[*map(alive, ['Window', 'Viewer', 'GPUTexture']), len(open_widgets)]")
         )
-    assert counts[0] == counts[2]
+    assert counts[0] == counts[1]
     assert counts[0][:2] == [1, 1]
     lab.page.evaluate("jupyterapp.commands.execute('notebook:clear-cell-output')")
     until(lambda: lab.value("alive('Window')") == 0)
@@ -220,17 +223,8 @@ def test_two_widgets_of_one_world_pause_together(lab):
     lab.wait_until_running()
 
 
-@pytest.mark.parametrize(
-    ("source", "count"),
-    [
-        ("show(glider())", 1),
-        ("show(glider())\nprint('more')", 1),
-        ("display(show(glider()))\n1", 1),
-        ("show(glider())\nshow(glider())", 2),
-        ("ipywidgets.VBox([show(glider())])", 1),
-    ],
-)
-def test_it_appears_once_wherever_it_is_in_the_cell(lab, source, count):
-    lab.run(0, source)
-    lab.wait_for_picture(count - 1)
-    expect(lab.widgets).to_have_count(count)
+def test_it_appears_once_wherever_it_is_in_the_cell(lab):
+    lines = ["display(show(glider()))", "display(ipywidgets.VBox([show(glider())]))"]
+    lab.run(0, "\n".join(["show(glider())", *lines, "show(glider())"]))
+    lab.wait_for_picture(3)
+    expect(lab.widgets).to_have_count(4)

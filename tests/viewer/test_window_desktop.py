@@ -77,7 +77,7 @@ class Desktop:
         while not (found := condition()):
             assert self.process.poll() is None, self.log.read_text()
             assert time.monotonic() < deadline, self.log.read_text()
-            time.sleep(0.05)
+            time.sleep(0.2)
         return found
 
     def wait_for_title(self, part):

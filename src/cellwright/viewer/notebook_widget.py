@@ -122,11 +122,11 @@ class Widgets:
         """Display those that were neither its result, nor displayed, nor put in another widget."""
         fresh, self._fresh = self._fresh, []
         for widget in fresh:
-            self._cells[widget] = result.info.cell_id
+            self._cells[widget] = result.info and result.info.cell_id
             boxes = (it for it in list(all_widgets.values()) if isinstance(it, ipywidgets.Box))
             is_placed = widget._was_displayed or any(widget in box.children for box in boxes)
             if widget._viewer is not None and not is_placed:
-                display(widget)
+                display(widget)  # type: ignore[no-untyped-call]
 
 
 kernels_widgets = functools.cache(Widgets)
