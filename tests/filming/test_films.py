@@ -232,6 +232,11 @@ def test_a_clear_background_survives_each_format(view):
         ("a.mp4", {"transparent": True}, "cannot be transparent"),
         ("a##.jpg", {"transparent": True}, "cannot be transparent"),
         ("a.gif", {"floor": True}, "voxels"),
+        ("a.gif", {"samples": "many"}, "whole number, not 'many'"),
+        ("a.gif", {"frames": "1,000"}, "whole number, not '1,000'"),
+        ("a.gif", {"smooth": 2}, "smooth is for meshes"),
+        ("a##.rle", {"palette": "ice"}, "palette is for pictures"),
+        (["a##.rle", "a##.npy"], {"every": 0.5, "tween": True}, "tween is for pictures"),
         ("absent/a.gif", {}, "cannot write"),
     ],
 )

@@ -9,13 +9,16 @@ from typing import Any
 from cellwright.base.errors import CellwrightError, near_names, path_text
 from cellwright.engines.simulation import Simulation
 from cellwright.filming import loops
-from cellwright.outputs import movies
+from cellwright.outputs import movies, saving
 from cellwright.outputs.movies import Pacing, Recording, Timeline
 from cellwright.outputs.progress import ProgressBar
 from cellwright.outputs.saving import rescue
-from cellwright.render.look import Look
+from cellwright.render.look import MESH_OPTIONS, Look
 from cellwright.render.replay import Replay
 from cellwright.scene import values
+
+# These have an effect on numbered files of any kind.
+FRAME_CHOOSING = ("every", "frames", "loop", "skip_frames")
 
 
 def timeline_for(simulation: Simulation, generations: int, look: Look, pacing: Pacing) -> Timeline:
@@ -30,6 +33,7 @@ def film(
 ) -> None:
     """No file is replaced until all of them are written."""
     names, (look, pacing) = _names(paths), _checked(options)
+    _refuse_unused(names, [name for name, value in options.items() if value is not None])
     if generations:
         simulation.engine()  # what no engine can hold might take for ever to frame
     timeline = timeline_for(simulation, generations, look, pacing)
@@ -73,6 +77,17 @@ def _checked(options: Mapping[str, Any]) -> tuple[Look, Pacing]:
     found = values.checked(options)
     pacing = Pacing(**{name: found.pop(name, None) for name in values.MOVIE_OPTIONS})
     return Look(**found), pacing
+
+
+def _refuse_unused(names: list[str], options: list[str]) -> None:
+    drawn = any(movies.is_movie(name) or saving.picture_extension(name) for name in names)
+    for option in options:
+        if option in FRAME_CHOOSING or any(saving.shows(name, option) for name in names):
+            continue
+        if option in MESH_OPTIONS:
+            raise CellwrightError(f"{option} is for meshes; add one, such as world-####.stl")
+        if not drawn:
+            raise CellwrightError(f"{option} is for pictures; add one, such as world.gif")
 
 
 def _keep_frames(recording: Recording, interruption: KeyboardInterrupt) -> None:

@@ -119,7 +119,7 @@ def _resolution(value: Any) -> tuple[int, int]:
 
 def _scale(value: Any) -> int:
     if isinstance(value, str):
-        [value] = _numbers([value], "", 1, "the scale is a number of pixels")
+        [value] = _numbers(value, ",", 1, "the scale is a number of pixels")
     if (scale := whole_number(value, "the scale", least=1)) > MOST_PIXELS_A_SIDE:
         raise CellwrightError(f"the scale is at most {MOST_PIXELS_A_SIDE} pixels a cell")
     return scale
@@ -168,7 +168,7 @@ def _look_at(value: Any) -> tuple[Fraction, ...]:
 
 def count(what: str, least: int, most: int, value: Any) -> int:
     if isinstance(value, str):
-        [value] = _numbers([value], "", 1, f"{what} must be a whole number")
+        [value] = _numbers(value, ",", 1, f"{what} must be a whole number")
     if (number := whole_number(value, what, least)) > most:
         raise CellwrightError(f"{what} must be at most {most:,}, not {number:,}")
     return number

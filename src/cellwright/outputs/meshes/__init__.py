@@ -50,7 +50,7 @@ MERGED_BYTES, WELDED_BYTES = (4, 14), (12, 220)
 
 def check(content: Content, look: Look) -> None:
     if (ndim := content.grid.ndim) != 3:
-        advice = "; --extrude makes a 2D start solid" * (ndim == 2)
+        advice = "; --extrude, with a 3D --rule, makes it solid" * (ndim == 2)
         raise CellwrightError(f"a mesh holds a 3D world, and this one is {ndim}D{advice}")
     if _is_welded(look):
         extras.imported("scipy.ndimage", "mesh", "a printable or smooth mesh")
