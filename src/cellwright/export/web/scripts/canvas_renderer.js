@@ -1,6 +1,7 @@
 // Draw without a GPU: the processor works out every pixel, and a 2D canvas shows them.
 import { FlatPicture } from "./flat_picture.js";
 import { colorsOf, frameFor, latticeFor } from "./frame.js";
+import { ShapedPicture, showsShapes } from "./shaped_picture.js";
 import { VoxelPicture } from "./voxel_picture.js";
 
 /** @import { Renderer } from "./backends.js" */
@@ -25,9 +26,10 @@ export class CanvasRenderer {
     const colors = colorsOf(shot.palette, session.settings.rule.states);
     const frame = frameFor(session, shot, lattice, colors, oversampling);
     const samples = await session.world.samples(lattice);
+    const Flat = showsShapes(frame, shot.geometry) ? ShapedPicture : FlatPicture;
     const picture =
       shot.view === "flat"
-        ? new FlatPicture(frame, samples, colors, shot.geometry)
+        ? new Flat(frame, samples, colors, shot.geometry)
         : new VoxelPicture(frame, samples, colors);
 
     if (this.#image.width !== width || this.#image.height !== height)

@@ -1,21 +1,15 @@
 // The flat view, a row of pixels at a time. It follows render/shaders/flat.wgsl.
-import { pixelOf, saturate, tintIndex } from "./light.js";
+//
+// A pixel is the mean of the samples under it. The rows that it covers are blended and summed from
+// the left, so that each pixel is the difference of two sums.
+import { flatPixel, tintIndex } from "./light.js";
 
 /** @import { Frame } from "./frame.js" */
 /** @import { Geometry } from "./types.js" */
 
-// Wider pixels show nothing of a cell's shape.
-const WIDEST_SHAPED_PIXEL = 0.55;
+const SHARES = 1024;
 
 export class FlatPicture {
-  // What the pixel at hand covers. They are fields so that no pixel makes an object.
-  red = 0.5;
-  green = 0.5;
-  blue = 0.5;
-  filled = 0.5;
-  line = 0.5;
-  ownerX = 0.5;
-  ownerY = 0.5;
   #lastRow = Number.NaN;
 
   /**
@@ -29,150 +23,128 @@ export class FlatPicture {
     this.samples = samples;
     this.colors = colors;
     this.geometry = geometry;
+    this.width = frame.size[0] | 0;
     this.columns = frame.shape[0] | 0;
-    this.rows = frame.shape[1] | 0;
-    this.pitch = 4 * Math.ceil(this.columns / 4);
     this.across = frame.pixel / geometry.columnWidth;
     this.down = frame.pixel / geometry.rowHeight;
-    const showsShape = frame.wholeCells && frame.pixel < WIDEST_SHAPED_PIXEL;
-    this.hasHexagons = Boolean(showsShape) && geometry.tiling === "hexagons";
-    this.hasTriangles = Boolean(showsShape) && geometry.tiling === "triangles";
-    /** Whether all the pixels that lie within one cell are alike. */
-    this.repeats = geometry.tiling === "squares" && !frame.byDistance;
+    /** Whether a pixel's colour follows from the share of it that is filled. */
+    this.isPlain = frame.states === 2 && !frame.byDistance;
+    /** For that share, and then for red, green and blue: what each state adds. */
+    this.channels = (this.isPlain ? [3] : [3, 0, 1, 2]).map((channel) => ({
+      values: new Float64Array(256).map((_, state) =>
+        state ? (channel === 3 ? 1 : colors[4 * state + channel]) : 0,
+      ),
+      means: new Float64Array(this.width),
+    }));
+    this.sums = new Float64Array(this.columns + 2);
+    this.kinds = new Uint8Array(this.width);
+    /** For a pixel that is within the grid, on one of its lines, or outside it. */
+    this.shades = [0, frame.lineStrength, frame.outsideShade];
+    const [red, green, blue] = frame.alive;
+    this.plainPixels = new Int32Array(3 * (SHARES + 1)).map((_, index) => {
+      const share = Math.floor(index / 3) / SHARES;
+      return flatPixel(
+        share * red,
+        share * green,
+        share * blue,
+        share,
+        this.shades[index % 3],
+        colors,
+      );
+    });
   }
 
   /** @type {(row: number, pixels: Int32Array) => void} */
   paintRow(row, pixels) {
-    const { frame, across, down, repeats } = this;
-    const width = frame.size[0] | 0;
+    const { frame, width, down, kinds, plainPixels } = this;
+    const { slant } = this.geometry;
     const y = frame.corner[1] + (row + 0.5) * down;
-    const left = frame.corner[0] + this.geometry.slant * (row + 0.5) * down;
-    const cellRow = repeats ? cellHolding(y, down) : Number.NaN;
-    if (cellRow === this.#lastRow) {
+    const left = frame.corner[0] + slant * (row + 0.5) * down;
+    const depth = y - Math.floor(y);
+    // Rows of pixels that lie wholly within a row of cells, clear of its line, are alike.
+    const repeats = !slant && !frame.byDistance && depth >= down && depth + down / 2 <= 1 + 1e-9;
+    const lastRow = this.#lastRow;
+    this.#lastRow = repeats ? Math.floor(y) : Number.NaN;
+    if (this.#lastRow === lastRow) {
       pixels.copyWithin(row * width, (row - 1) * width, row * width);
       return;
     }
-    this.#lastRow = cellRow;
-    const blank = pixelOf(this.colors[0], this.colors[1], this.colors[2]);
-    for (let column = 0, last = Number.NaN, pixel = 0; column < width; column++) {
-      const x = left + (column + 0.5) * across;
-      const cell = repeats ? cellHolding(x, across) : Number.NaN;
-      if (cell !== last) pixel = this.#pixelAt(x, y, blank);
-      last = cell;
-      pixels[row * width + column] = pixel;
+    for (const { values, means } of this.channels) {
+      this.#sumRows(y - down / 2, values);
+      this.#divide(left, means);
+    }
+    this.#classify(left, y, depth < down);
+    if (!this.isPlain) return this.#paintColors(pixels.subarray(row * width), left, y);
+    const [{ means }] = this.channels;
+    for (let column = 0, at = row * width; column < width; column++)
+      pixels[at++] = plainPixels[3 * ((means[column] * SHARES + 0.5) | 0) + kinds[column]];
+  }
+
+  /** @type {(top: number, values: Float64Array) => void} */
+  #sumRows(top, values) {
+    const { sums, samples, columns, down } = this;
+    const stop = Math.min(top + down, this.frame.shape[1]);
+    sums.fill(0);
+    for (let row = Math.max(0, Math.floor(top)); row < stop; row++) {
+      const share = (Math.min(row + 1, stop) - Math.max(row, top)) / (down * this.across);
+      const first = (row * ((columns + 3) & ~3)) | 0;
+      for (let x = 0, sum = 0; x < columns; x++) {
+        sum += values[samples[first + x]];
+        sums[x + 1] += share * sum;
+      }
+    }
+    sums[columns + 1] = sums[columns];
+  }
+
+  /** @type {(left: number, means: Float64Array) => void} */
+  #divide(left, means) {
+    const { sums, columns, across, width } = this;
+    for (let edge = 0, before = 0; edge <= width; edge++) {
+      const x = left + edge * across;
+      let sum = x > 0 ? sums[columns] : 0;
+      if (x > 0 && x < columns)
+        sum = sums[x | 0] + (x - (x | 0)) * (sums[(x | 0) + 1] - sums[x | 0]);
+      if (edge) means[edge - 1] = sum - before;
+      before = sum;
     }
   }
 
-  /** @type {(x: number, y: number, blank: number) => number} */
-  #pixelAt(x, y, blank) {
-    const { frame, colors } = this;
-    this.red = this.green = this.blue = this.filled = 0;
-    if (this.hasHexagons) this.#underHexagons(x, y);
-    else if (this.hasTriangles) this.#underTriangles(x, y);
-    else this.#underRectangle(x, y);
-
-    const { ownerX, ownerY, filled } = this;
-    const { gridLow: low, gridHigh: high } = frame;
-    const inside = ownerX > low[0] && ownerY > low[1] && ownerX < high[0] && ownerY < high[1];
-    const shade = inside ? this.line * frame.lineStrength : frame.outsideShade;
-    if (!filled && !shade) return blank;
-    if (filled && frame.byDistance) this.#tint();
-    const kept = 1 - 0.45 * shade;
-    return pixelOf(
-      (this.red + (1 - filled) * colors[0]) * kept + 0.016 * shade,
-      (this.green + (1 - filled) * colors[1]) * kept + 0.016 * shade,
-      (this.blue + (1 - filled) * colors[2]) * kept + 0.016 * shade,
+  /** @type {(left: number, y: number, isOnLine: boolean) => void} */
+  #classify(left, y, isOnLine) {
+    const { kinds, across, width } = this;
+    const { gridLow, gridHigh, lineStrength } = this.frame;
+    kinds.fill(2);
+    if (y <= gridLow[1] || y >= gridHigh[1]) return;
+    const [first, stop] = [gridLow[0], gridHigh[0]].map((x) =>
+      Math.min(width, Math.max(0, Math.ceil((x - left) / across - 0.5))),
     );
-  }
-
-  #tint() {
-    const { frame, colors, geometry } = this;
-    const y = this.ownerY - frame.subjectCentre[1];
-    const x = this.ownerX - frame.subjectCentre[0] - geometry.slant * y;
-    const away = Math.sqrt((geometry.columnWidth * x) ** 2 + (geometry.rowHeight * y) ** 2);
-    const index = tintIndex(away / frame.subjectRadius);
-    this.red *= colors[index];
-    this.green *= colors[index + 1];
-    this.blue *= colors[index + 2];
-  }
-
-  /** @type {(x: number, y: number, share: number) => void} */
-  #add(x, y, share) {
-    if (x < 0 || y < 0 || x >= this.columns || y >= this.rows) return;
-    const index = 4 * this.samples[(y * this.pitch + x) | 0];
-    if (!index) return;
-    this.filled += share;
-    this.red += share * this.colors[index];
-    this.green += share * this.colors[index + 1];
-    this.blue += share * this.colors[index + 2];
-  }
-
-  /** @type {(x: number, y: number) => void} */
-  #underRectangle(x, y) {
-    const { across, down } = this;
-    const left = x - across / 2;
-    const right = left + across;
-    const top = y - down / 2;
-    const bottom = top + down;
-    const first = Math.floor(left);
-    for (let row = Math.floor(top); row < bottom; row++) {
-      const tall = (Math.min(row + 1, bottom) - Math.max(row, top)) / (across * down);
-      for (let at = first; at < right; at++)
-        this.#add(at, row, tall * (Math.min(at + 1, right) - Math.max(at, left)));
+    kinds.fill(Number(isOnLine), first, stop);
+    for (let column = first; lineStrength && column < stop; column++) {
+      const x = left + (column + 0.5) * across;
+      if (x - Math.floor(x) < across) kinds[column] = 1;
     }
-    this.line = Number(x - Math.floor(x) < across || y - Math.floor(y) < down);
-    this.ownerX = x;
-    this.ownerY = y;
   }
 
-  /**
-   * The middles of three hexagons make a triangle round the pixel.
-   * @type {(x: number, y: number) => void}
-   */
-  #underHexagons(x, y) {
-    const column = Math.floor(x - 0.5);
-    const row = Math.floor(y - 0.5);
-    const right = x - 0.5 - column;
-    const down = y - 0.5 - row;
-    const aside = Number(right > down);
-    const a = 1 - Math.max(right, down);
-    const b = Math.abs(right - down);
-    const c = Math.min(right, down);
-    const first = (a - Math.max(b, c)) / (2 * this.frame.pixel);
-    const second = (b - Math.max(a, c)) / (2 * this.frame.pixel);
-    const third = (c - Math.max(a, b)) / (2 * this.frame.pixel);
-    const total = saturate(0.5 + first) + saturate(0.5 + second) + saturate(0.5 + third);
-    this.#add(column, row, saturate(0.5 + first) / total);
-    this.#add(column + aside, row + 1 - aside, saturate(0.5 + second) / total);
-    this.#add(column + 1, row + 1, saturate(0.5 + third) / total);
-    this.line = saturate(1.25 - Math.max(first, second, third));
-    this.ownerX = column + 0.5 + (first >= 0 ? 0 : second >= 0 ? aside : 1);
-    this.ownerY = row + 0.5 + (first >= 0 ? 0 : second >= 0 ? 1 - aside : 1);
+  /** @type {(pixels: Int32Array, left: number, y: number) => void} */
+  #paintColors(pixels, left, y) {
+    const { frame, colors, kinds, shades, plainPixels, geometry } = this;
+    const [filled, red, green, blue] = this.channels.map((it) => it.means);
+    const below = y - frame.subjectCentre[1];
+    const first = left + this.across / 2 - frame.subjectCentre[0] - geometry.slant * below;
+    const rise = geometry.rowHeight * below;
+    for (let at = 0; at < this.width; at++) {
+      if (filled[at] < 1e-6) {
+        pixels[at] = plainPixels[kinds[at]];
+        continue;
+      }
+      if (frame.byDistance) {
+        const run = geometry.columnWidth * (first + at * this.across);
+        const tint = tintIndex(Math.sqrt(run * run + rise * rise) / frame.subjectRadius);
+        red[at] *= colors[tint];
+        green[at] *= colors[tint + 1];
+        blue[at] *= colors[tint + 2];
+      }
+      pixels[at] = flatPixel(red[at], green[at], blue[at], filled[at], shades[kinds[at]], colors);
+    }
   }
-
-  /**
-   * One edge crosses the row between the middles of two cells, and only that edge is smoothed.
-   * @type {(x: number, y: number) => void}
-   */
-  #underTriangles(x, y) {
-    const column = Math.floor(x - 0.5);
-    const row = Math.floor(y);
-    const depth = y - row;
-    const beyond = x - 0.5 - column - ((column + row + this.frame.parity) & 1 ? depth : 1 - depth);
-    const share = saturate(0.5 + beyond / (2 * this.down));
-    this.#add(column, row, 1 - share);
-    this.#add(column + 1, row, share);
-    this.line = saturate(1 - Math.min(depth, 1 - depth, Math.abs(beyond) / 2) / this.down);
-    this.ownerX = column + 0.5 + Number(beyond >= 0);
-    this.ownerY = row + 0.5;
-  }
-}
-
-/**
- * Along one axis, the cell that holds a whole pixel clear of its grid line; or else NaN.
- * @type {(middle: number, side: number) => number}
- */
-function cellHolding(middle, side) {
-  const cell = Math.floor(middle);
-  return middle - cell >= side && middle + side / 2 <= cell + 1 + 1e-9 ? cell : Number.NaN;
 }

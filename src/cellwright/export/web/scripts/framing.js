@@ -93,12 +93,18 @@ export async function radiusOf(world, bounds) {
   const squared = (/** @type {number} */ at, /** @type {number} */ axis) =>
     (step * at + 0.5 - sides[axis] / 2) ** 2;
   let [count, farthest] = [0, 0];
-  for (let index = 0; index < states.length; index++) {
-    if (!states[index]) continue;
-    const row = Math.floor(index / pitch);
-    const [y, z] = [row % lattice.shape[1], Math.floor(row / lattice.shape[1])];
-    farthest = Math.max(farthest, squared(index % pitch, 0) + squared(y, 1) + squared(z, 2));
-    count++;
+  const [, height, depth] = lattice.shape;
+  for (let row = 0; row < height * depth; row++) {
+    let [first, last] = [-1, -1];
+    for (let x = 0, index = (row * pitch) | 0; x < pitch; x++, index++) {
+      if (!states[index]) continue;
+      if (first < 0) first = x;
+      last = x;
+      count++;
+    }
+    if (last < 0) continue;
+    const aside = squared(row % height, 1) + squared(Math.floor(row / height), 2);
+    farthest = Math.max(farthest, aside + squared(first, 0), aside + squared(last, 0));
   }
   return step > 1 && count < shared.LEAST_SURVEYED ? null : Math.sqrt(farthest) + step;
 }

@@ -7,7 +7,10 @@ const ENCODED = new Uint8Array(STEPS + 1).map((_, step) => {
 });
 
 /** @param {number} value */
-export const saturate = (value) => (value > 0 ? Math.min(value, 1) : 0);
+export function saturate(value) {
+  if (value >= 1) return 1; // Math.min is slower, since it must tell 0 from -0
+  return value > 1e-12 ? value : 0;
+}
 
 /** @type {(low: number, high: number, value: number) => number} */
 export function smoothstep(low, high, value) {
@@ -27,3 +30,17 @@ export const pixelOf = (red, green, blue) =>
  * @param {number} share Its distance from the subject's centre, in the subject's radii.
  */
 export const tintIndex = (share) => 4 * (256 + ((255 * saturate(share)) | 0));
+
+/**
+ * Cells that fill a share of a pixel, over the background. Shade lifts dark colours and dims light.
+ * @type {(red: number, green: number, blue: number, filled: number, shade: number,
+ *   colors: Float32Array) => number}
+ */
+export function flatPixel(red, green, blue, filled, shade, colors) {
+  const kept = 1 - 0.45 * shade;
+  return pixelOf(
+    (red + (1 - filled) * colors[0]) * kept + 0.016 * shade,
+    (green + (1 - filled) * colors[1]) * kept + 0.016 * shade,
+    (blue + (1 - filled) * colors[2]) * kept + 0.016 * shade,
+  );
+}

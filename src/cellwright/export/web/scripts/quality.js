@@ -4,7 +4,9 @@ import { shared } from "./archive.js";
 // Texels along a side of each of the screen's pixels, finest first.
 const LEVELS = [2, 1, 0.7, 0.5, 0.35, 0.25, 0.18, 0.125];
 // Stricter than the window's limit, which is only for software adapters: a phone should feel smooth.
-const SLOW_DRAFT_SECONDS = 0.05;
+const SLOW_DRAFT_SECONDS = 0.06;
+// Along the shorter side. With fewer, a draft is no picture of the world, however quickly it comes.
+const LEAST_DRAFT_PIXELS = 180;
 
 export class Quality {
   /** What the last draft took. */
@@ -26,7 +28,11 @@ export class Quality {
   choose(view, screen, isDraft) {
     const polishSeconds = this.seconds * (LEVELS[this.finest] / LEVELS[this.level]) ** 2;
     const polished = polishSeconds < shared.LONGEST_POLISH ? this.finest : Math.min(this.level, 1);
-    const wanted = view === "flat" ? 1 : LEVELS[isDraft ? this.level : polished];
+    const draft = Math.max(
+      LEVELS[this.level],
+      Math.min(0.25, LEAST_DRAFT_PIXELS / Math.min(...screen)),
+    );
+    const wanted = view === "flat" ? 1 : isDraft ? draft : Math.max(draft, LEVELS[polished]);
     const texels = Math.min(wanted, shared.MOST_PIXELS_A_SIDE / Math.max(...screen));
     const size = screen.map((side) => Math.max(1, Math.floor(side * Math.min(1, texels))));
     return { size, oversampling: Math.max(1, Math.floor(texels)) };

@@ -48,40 +48,76 @@ export function surveyOf({ layout, words }) {
 
 /** @type {(cells: Snapshot, lattice: Lattice) => Uint8Array} */
 export function samplesOf(cells, lattice) {
-  const { start, shape, step } = lattice;
-  const fours = new Int32Array(sampleBytes(lattice) / 4);
-  const pitch = Math.ceil(shape[0] / 4);
-  for (let row = 0; row < shape[1] * shape[2]; row++) {
-    const y = start[1] + step * (row % shape[1]);
-    const z = start[2] + step * Math.floor(row / shape[1]);
-    sampleRow(cells, cells.wordOf(0, y, z), lattice, fours, row * pitch);
+  const [[left, top, front], [width, height, depth]] = [lattice.start, lattice.shape].map((it) =>
+    it.map((number) => number | 0),
+  );
+  const step = lattice.step | 0;
+  const reader = new RowReader(cells, new Uint8Array(sampleBytes(lattice)));
+  for (let row = 0; row < height * depth; row++) {
+    const from = cells.wordOf(0, top + step * (row % height), front + step * ((row / height) | 0));
+    const to = row * ((width + 3) & ~3);
+    if (step === 1) reader.readAll(from | 0, left, width, to);
+    else reader.readSome(from | 0, left, width, to, step);
   }
-  return new Uint8Array(fours.buffer);
+  return reader.states;
 }
 
-/**
- * Four cells at a time, each in a byte of its own.
- * @type {(cells: Snapshot, from: number, lattice: Lattice, fours: Int32Array, to: number) => void}
- */
-function sampleRow({ words, layout: { planes, pitch } }, from, { start, shape, step }, fours, to) {
-  for (let column = 0; column < shape[0]; column += 4) {
-    const x = start[0] + column * step;
-    const count = Math.min(4, shape[0] - column);
-    let occupied = 0;
-    let age = 0;
-    for (let plane = 0, first = from; plane < planes; plane++, first += pitch) {
-      let bits = 0;
-      if (step === 1) {
-        const word = first + (x >> 5);
-        bits = (words[word] >>> x) | ((words[word + 1] << 1) << ~x); // shifts are modulo 32
-      } else {
-        for (let lane = 0, at = x; lane < count; lane++, at += step)
-          bits |= ((words[first + (at >> 5)] >>> at) & 1) << lane;
+/** Each method takes a row's first word, the first x, a count, and where the states go. */
+class RowReader {
+  /**
+   * @param {Snapshot} cells
+   * @param {Uint8Array} states
+   */
+  constructor({ words, layout }, states) {
+    this.words = new Int32Array(words.buffer, words.byteOffset, words.length);
+    this.pitch = layout.pitch | 0;
+    this.planes = layout.planes | 0;
+    this.states = states;
+    this.fours = new Int32Array(states.buffer);
+    this.window = new Int32Array(this.planes);
+  }
+
+  /** @type {(from: number, left: number, count: number, to: number) => void} */
+  readAll(from, left, count, to) {
+    const { words, pitch, planes, fours, window } = this;
+    for (let column = 0; column < count; column += 32) {
+      const mask = count - column < 32 ? ~(-1 << (count - column)) : -1;
+      let occupied = 0;
+      for (
+        let plane = 0, at = from + ((left + column) >> 5);
+        plane < planes;
+        plane++, at += pitch
+      ) {
+        window[plane] = ((words[at] >>> left) | ((words[at + 1] << 1) << ~left)) & mask; // modulo 32
+        occupied |= window[plane];
       }
-      const bytes = Math.imul(bits & ((1 << count) - 1), 0x00204081) & 0x01010101;
-      occupied |= bytes;
-      if (plane) age |= bytes << (plane - 1);
+      for (let bit = 0; bit < 32 && occupied >> bit; bit += 4) {
+        let four = bytesOf(occupied >> bit);
+        if (!four) continue;
+        for (let plane = 1; plane < planes; plane++)
+          four = (four + (bytesOf(window[plane] >> bit) << (plane - 1))) | 0;
+        fours[(to + column + bit) >> 2] = four;
+      }
     }
-    fours[to + (column >> 2)] = occupied + age;
+  }
+
+  /** @type {(from: number, left: number, count: number, to: number, step: number) => void} */
+  readSome(from, left, count, to, step) {
+    const { words, pitch, planes, states } = this;
+    for (let column = 0, x = left; column < count; ) {
+      const word = x >> 5;
+      let occupied = 0;
+      for (let plane = 0; plane < planes; plane++) occupied |= words[from + plane * pitch + word];
+      for (; x >> 5 === word && column < count; column++, x += step) {
+        if (!((occupied >> x) & 1)) continue;
+        let state = 1;
+        for (let plane = 1; plane < planes; plane++)
+          state += ((words[from + plane * pitch + word] >> x) & 1) << (plane - 1);
+        states[to + column] = state;
+      }
+    }
   }
 }
+
+/** @param {number} bits Its lowest four each become a byte. */
+const bytesOf = (bits) => Math.imul(bits & 15, 0x00204081) & 0x01010101;

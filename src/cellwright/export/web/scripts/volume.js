@@ -37,6 +37,7 @@ export class Volume {
       const first = this.#brickOf(0, row % this.height, (row / this.height) | 0);
       for (let word = 0; word < words; word++) {
         const bytes = fours[row * words + word];
+        if (!bytes) continue;
         const tops = (bytes | ((bytes & 0x7f7f7f7f) + 0x7f7f7f7f)) & 0x80808080;
         this.bricks[first + word] += Math.imul(tops >>> 7, 0x01010101) >>> 24;
       }
@@ -99,9 +100,9 @@ export class Volume {
 
   /**
    * Whether a ray from a place meets a cell. No part of its direction may be 0.
-   * @type {(place: Float64Array, ray: Float64Array) => boolean}
+   * @type {(place: Float64Array, ray: Float64Array, farthest: number) => boolean}
    */
-  march(place, ray) {
+  march(place, ray, farthest) {
     const { samples, sides, height, pitch } = this;
     const perX = 1 / ray[0];
     const perY = 1 / ray[1];
@@ -115,7 +116,7 @@ export class Volume {
     let z = Math.floor(place[2]) | 0;
     let { axis } = this;
     let reach = 0;
-    while (this.#holds(x, y, z)) {
+    while (reach < farthest && this.#holds(x, y, z)) {
       if (samples[(z * height + y) * pitch + x]) {
         this.x = x;
         this.y = y;

@@ -1,6 +1,7 @@
 // The voxels view, a row of pixels at a time. It follows render/shaders/voxels.wgsl.
 //
 // Vectors are kept and overwritten, since making one for each pixel would take most of the time.
+import { Depths } from "./depths.js";
 import { pixelOf, smoothstep } from "./light.js";
 import { Volume } from "./volume.js";
 import { VoxelShading } from "./voxel_shading.js";
@@ -23,6 +24,7 @@ export class VoxelPicture {
   constructor(frame, samples, colors) {
     this.frame = frame;
     this.volume = new Volume(samples, frame.shape);
+    this.depths = new Depths(frame, this.volume);
     this.shading = new VoxelShading(frame, this.volume, colors);
     this.eye = Float64Array.from(frame.eye);
     this.right = Float64Array.from(frame.right);
@@ -42,15 +44,16 @@ export class VoxelPicture {
     const width = (size[0] / oversampling) | 0;
     const blank = pixelOf(background[0], background[1], background[2]);
     for (let column = 0; column < width; column++) {
+      const tile = this.depths.tileOf(column, row);
       total[0] = total[1] = total[2] = 0;
       let hits = 0;
-      for (let index = 0; index < rays; index++) {
+      for (let index = 0; index < rays && this.depths.far[tile] > 0; index++) {
         // A pixel's four rays are turned off its axes, so that no two meet an edge together.
         const aside = (oversampling - 1) * ((index & 1) - 0.5);
         const below = (oversampling - 1) * ((index >> 1) - 0.5);
         const x = oversampling * (column + 0.5) + aside - below / 2 - size[0] / 2;
         const y = oversampling * (row + 0.5) + below + aside / 2 - size[1] / 2;
-        if (this.#trace(x, y)) hits++;
+        if (this.#trace(x, y, tile)) hits++;
       }
       pixels[row * width + column] = hits ? this.#exposed(rays, hits) : blank;
     }
@@ -72,14 +75,14 @@ export class VoxelPicture {
 
   /**
    * If the ray through a point of the picture meets a cell, add what it sees to the total.
-   * @type {(x: number, y: number) => boolean}
+   * @type {(x: number, y: number, tile: number) => boolean}
    */
-  #trace(x, y) {
+  #trace(x, y, tile) {
     const { frame, volume, eye, shape, forward } = this;
     const ray = this.#ray;
     const place = this.#place;
-    let entry = 0;
-    let exit = Infinity;
+    let entry = this.depths.near[tile];
+    let exit = this.depths.far[tile];
     for (let axis = 0; axis < 3; axis++) {
       ray[axis] = forward[axis] + frame.lens * (x * this.right[axis] + y * this.down[axis]) || HAIR;
       const near = ((ray[axis] > 0 ? 0 : shape[axis]) - eye[axis]) / ray[axis];
@@ -93,7 +96,7 @@ export class VoxelPicture {
     if (entry >= exit) return false;
     for (let axis = 0; axis < 3; axis++)
       place[axis] = eye[axis] + entry * ray[axis] + (ray[axis] > 0 ? HAIR : -HAIR);
-    if (!volume.march(place, ray)) return false;
+    if (!volume.march(place, ray, exit - entry)) return false;
 
     const length = Math.sqrt(ray[0] * ray[0] + ray[1] * ray[1] + ray[2] * ray[2]);
     const footprint = (entry + volume.reach) * length * frame.lens * frame.oversampling;

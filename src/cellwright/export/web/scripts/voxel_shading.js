@@ -199,7 +199,7 @@ export class VoxelShading {
     for (let axis = 0; axis < 3; axis++)
       start[axis] = place[axis] + 1.5 * distant * this.#faces[face + OUTWARD + axis];
     start[this.#axis] += 0.002 * this.#sign;
-    return this.volume.march(start, this.light) ? 0 : 1;
+    return this.volume.march(start, this.light, Infinity) ? 0 : 1;
   }
 
   /**
