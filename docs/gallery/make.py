@@ -1,20 +1,23 @@
-"""Draw the gallery's pictures and the README's banner, and write docs/gallery.md."""
+"""Draw the gallery's pictures and the README's banner, and write docs/gallery.md.
+
+Given the names of some pictures, it draws only those again.
+"""
 
 import shlex
 import sys
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from cellwright import cli
 
 FOLDER = Path(__file__).parent
 MOST_BYTES = 5 * 10**6
-STILL, LOOP = "--resolution 1080x810", "--resolution 480x360"
-BANNER = ("clouds.jpg", "sphere.jpg", "pulse-waves.jpg", "snowflake.jpg")
-BANNER_PANEL = (500, 520)
+STILL, LOOP = "--resolution 960x720", "--resolution 480x360"
+TRACED = f"--floor --samples 24 {STILL}"
+BANNER = ("crystal.jpg", "sphere.jpg", "clouds.jpg", "snowflake.jpg")
+BANNER_PANEL = (500, 480)
 
 
 class Picture(NamedTuple):
@@ -24,26 +27,54 @@ class Picture(NamedTuple):
 
 
 SECTIONS = {
-    "Voxels": [
+    "Path-traced voxels": [
+        Picture(
+            "crystal.jpg",
+            "A crystal in which no cell ever dies. It is coloured by age, and its new cells glow.",
+            "crystal-growth-1 -g 27 --color-by age --palette 0e0612,ffd27a,ff8a1e,e01e4a,5a2a9a "
+            f"--camera 28,14,0.9 --glow 1 --aperture 0.02 {TRACED}",
+        ),
         Picture(
             "clouds.jpg",
-            "Noise condenses into smooth masses, coloured by distance from the centre.",
-            f"clouds-2 -g 200 --camera 34,24,1.75 {STILL}",
+            "Noise condenses into smooth masses. Coloured by distance, they glow at the heart.",
+            f"clouds-2 -g 200 --camera 34,14,1.7 --glow 0.6 {TRACED}",
         ),
         Picture(
             "pulse-waves.jpg",
-            "One cell, thirty generations later.",
-            f"pulse-waves -g 30 {STILL}",
+            "One cell, 22 generations later.",
+            "pulse-waves -g 22 --palette e9e4da,1f6f8b,f2b134,ed553b,f6f1e7 "
+            f"--camera 38,22,1.27 --aperture 0.01 {TRACED}",
         ),
         Picture(
-            "crystal.jpg",
-            "A crystal in which no cell ever dies.",
-            f"crystal-growth-1 -g 30 {STILL}",
+            "dendrite.jpg",
+            "Glowing buds light the branches behind them, and the lens blurs the far side.",
+            "dendrite -g 120 --color-by age --palette 04101f,9ffff0,1bb0d6,2447a8,3a2a80 "
+            f"--camera 30,12,1.02 --glow 1.2 --aperture 0.02 {TRACED}",
         ),
+        Picture(
+            "ripple.jpg",
+            "A block cools, but its edges never rest.",
+            "ripple-cube -g 60 --color-by age --palette 0b0d16,ff7a2e,c0405a,8890b0,e8ecf4 "
+            f"--camera 34,18,0.56 --glow 1.2 --aperture 0.02 {TRACED}",
+        ),
+        Picture(
+            "sierpinski.jpg",
+            "A rule that `cellwright search` found.",
+            f"sierpinski -g 31 {TRACED}",
+        ),
+        Picture(
+            "growing.webp",
+            "Cells grow between generations, while the camera orbits and draws back.",
+            "crystal-growth-1 -g 13 --every 0.25 --tween --color-by age "
+            "--palette 0e0612,ffd27a,ff8a1e,e01e4a,5a2a9a --camera 0%:10,20,0.17 "
+            f"--camera 100%:60,14,0.46 --glow 1 --floor --samples 8 --fps 15 {LOOP}",
+        ),
+    ],
+    "Voxels": [
         Picture(
             "builder.jpg",
             "The default colours: alive is red, and dying cells fade from white to black.",
-            f"builder-decay -g 30 --camera 34,24,1.45 {STILL}",
+            f"builder-decay -g 30 --camera 34,20,1.5 --floor {STILL}",
         ),
         Picture(
             "pyroclastic.jpg",
@@ -51,14 +82,9 @@ SECTIONS = {
             f"pyroclastic -g 100 --cut z --camera 22,16,1.45 {STILL}",
         ),
         Picture(
-            "aurora.jpg",
-            "Another rule of clouds, in another palette.",
-            f"clouds-1 -g 200 --camera 34,24,1.9 {STILL}",
-        ),
-        Picture(
-            "growing.webp",
-            "The camera follows a growing crystal, and orbits it.",
-            f"crystal-growth-2 -g 40 --orbit 90 --fps 10 {LOOP}",
+            "inside.jpg",
+            "The same world, from among its cells.",
+            f"pyroclastic -g 100 --camera 30,10,0.2 {STILL}",
         ),
     ],
     "Sphere": [
@@ -70,7 +96,7 @@ SECTIONS = {
         Picture(
             "rays.webp",
             "The rays move with the cells.",
-            f"sphere --seed 1 --density 0.25 -g 29 --palette ocean --fps 10 {LOOP}",
+            f"sphere --seed 1 --density 0.25 -g 23 --palette ocean --fps 10 {LOOP}",
         ),
     ],
     "Cubes": [
@@ -93,6 +119,18 @@ SECTIONS = {
             f"snowflake -g 43 {STILL}",
         ),
         Picture(
+            "triangles.png",
+            "A triangular rule is drawn as triangles. These are coloured by age.",
+            "--rule B1/S0123LE --size 1x1 --density 1 --boundary infinite -g 54 --color-by age "
+            f"--palette 0e0612,fff0c8,ffb03a,e01e4a,5a2a9a,1a2a6a {STILL}",
+        ),
+        Picture(
+            "bugs.png",
+            "Larger than Life: the bugs of Bosco's rule leave trails.",
+            "--rule R5,C0,M1,S34..58,B34..45,NM --size 480x360 --seed 2 -g 120 --trails 90 "
+            "--color-by age --palette ocean --scale 2",
+        ),
+        Picture(
             "bloomerang.png",
             "A rule of 24 states, from a soup.",
             "life --rule Bloomerang --size 360x270 --seed 1 -g 300 --palette ember --scale 3",
@@ -102,13 +140,41 @@ SECTIONS = {
             "The same circuit in WireWorld's own colours, filling with pulses.",
             "wireworld -g 125 --fps 20 --scale 8 --resolution 800x460",
         ),
+        Picture(
+            "gun.webp",
+            "One period of a gun, cropped, loops with no jump.",
+            "gosper-gun --loop --trails 10 --color-by age --palette ember",
+        ),
+    ],
+    "Models": [
+        Picture(
+            "spirals.png",
+            "In a cyclic rule each state eats the one before, and noise winds into spirals.",
+            "--rule R3/T5/C8/NM --size 480x360 --seed 1 -g 300 --scale 2",
+        ),
+        Picture(
+            "sandpile.png",
+            "Sand pours from the middle cell, and topples outward.",
+            "sandpile -g 150000 --scale 3",
+        ),
+        Picture(
+            "forest-fire.png",
+            "Trees grow by chance, and lightning sets them alight.",
+            "forest-fire --size 320x240 -g 900 --scale 3",
+        ),
+        Picture(
+            "rule-110.png",
+            "A 1D world is drawn with time running down. In Rule 110, gliders collide.",
+            "rule-110 --size 480 -g 359 --palette paper --scale 2",
+        ),
     ],
 }
 INTRODUCTION = """\
 # Gallery
 
 Each picture is the output of the command under it. `make gallery` draws them all and writes this
-page, from the table in [gallery/make.py](gallery/make.py). [Views](views.md) explains the options.
+page, from the table in [gallery/make.py](gallery/make.py). [Views](views.md) and [Films](films.md)
+explain the options.
 """
 
 
@@ -117,15 +183,13 @@ def run(options: str, output: Path) -> None:
         sys.exit(f"could not draw {output.name}")
 
 
-def draw_banner(pictures: dict[str, Picture]) -> None:
+def draw_banner() -> None:
     width, height = BANNER_PANEL
     banner = Image.new("RGB", (width * len(BANNER), height))
-    with tempfile.TemporaryDirectory() as folder:
-        panel = Path(folder) / "panel.png"
-        for number, name in enumerate(BANNER):
-            run(f"{pictures[name].options} --resolution {width}x{height}", panel)
-            with Image.open(panel) as image:
-                banner.paste(image, (number * width, 0))
+    for number, name in enumerate(BANNER):
+        with Image.open(FOLDER / name) as image:
+            panel = ImageOps.fit(image, BANNER_PANEL, Image.Resampling.LANCZOS)
+        banner.paste(panel, (number * width, 0))
     banner.save(FOLDER / "banner.webp", quality=92, method=6)
 
 
@@ -148,10 +212,11 @@ def drawn_files() -> list[Path]:
 def main() -> None:
     pictures = {picture.name: picture for section in SECTIONS.values() for picture in section}
     for old in drawn_files():
-        old.unlink()
-    for name, _, options in pictures.values():
-        run(options, FOLDER / name)
-    draw_banner(pictures)
+        if old.name not in pictures:
+            old.unlink()
+    for name in sys.argv[1:] or pictures:
+        run(pictures[name].options, FOLDER / name)
+    draw_banner()
     FOLDER.with_suffix(".md").write_text(page(), "utf-8")
     if (size := sum(path.stat().st_size for path in drawn_files())) > MOST_BYTES:
         sys.exit(f"the pictures take {size:,} bytes; the limit is {MOST_BYTES:,}")
