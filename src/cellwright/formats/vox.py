@@ -15,7 +15,7 @@ import numpy as np
 from cellwright.base import memory
 from cellwright.base.box import Box, add, size_text
 from cellwright.base.errors import CellwrightError
-from cellwright.base.grid import Grid
+from cellwright.base.grid import Boundary, Grid
 from cellwright.cells.base import Cells, States
 from cellwright.cells.content import Content
 from cellwright.cells.dense import Dense
@@ -30,13 +30,13 @@ LONGEST_SIDE = 2048
 MOST_VOXELS = 2**28  # the format counts its bytes in 31 bits
 VOXELS_AT_ONCE = 2**18
 WHITE = b"\xff" * 4
-BOUNDARIES = {b"w": "wrap", b"d": "dead", b"i": "infinite"}
+BOUNDARIES: dict[bytes, Boundary] = {b"w": "wrap", b"d": "dead", b"i": "infinite"}
 # A mark, the boundary, the highest state, and the colours that each state has.
 LEGEND = re.compile(rb"c([wdi])([^\0])([^\0])", re.DOTALL)
 
 
 class Legend(NamedTuple):
-    boundary: str = "infinite"
+    boundary: Boundary = "infinite"
     top_state: int = 1
     shells: int = 255
 

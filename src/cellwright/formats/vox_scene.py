@@ -166,7 +166,9 @@ def _transform(frame: Attributes) -> tuple[Integers, Integers]:
     """A rotation is a byte: the columns of the first two rows' entries, and then three signs."""
     bits = int(frame.get(b"_r", 4))
     first, second = bits & 3, bits >> 2 & 3
-    (third,) = {0, 1, 2} - {first, second} if max(first, second) < 3 else ()
+    if first == second or 3 in (first, second):
+        raise ValueError("not a rotation")
+    third = 3 - first - second
     rotation = np.zeros((3, 3), np.int64)
     rotation[range(3), (first, second, third)] = [-1 if bits >> it & 1 else 1 for it in (4, 5, 6)]
     x, y, z = map(int, frame.get(b"_t", b"0 0 0").split())

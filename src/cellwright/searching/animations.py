@@ -55,7 +55,7 @@ def film_of(finding: Finding, rank: int, start_path: Path) -> Film:
         scene = replace(scene, source=str(start_path), generations=generations // every * every)
         # One flat colour would hide a solid's form.
         nearest = _nearest(end)[0]
-        by_distance = np.count_nonzero(nearest > 1) <= ENOUGH_DYING * np.count_nonzero(nearest)
+        by_distance = bool((nearest > 1).sum() <= ENOUGH_DYING * np.count_nonzero(nearest))
     else:
         soup, by_distance = trial.start, len(shape) == 3
         start, fills = soup.content(shape, as_data(rule)), soup.soup_size == shape

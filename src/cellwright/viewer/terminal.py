@@ -89,7 +89,7 @@ class Screen:
         self._controls = Controls(viewer)
         self._prompt: Field | None = None
         self._typed = ""
-        self._drawn: tuple[int, Shot] | None = None
+        self._drawn: tuple[object, Shot] | None = None
         self._picture: list[str] = []
         self._sent: list[str] = []
         self._colors = functools.lru_cache(2**14)(self._color_codes)

@@ -54,13 +54,12 @@ def _document(surface: Surface, point: np.dtype[Any], sizes: tuple[int, int]) ->
         "COLOR_0": {"componentType": UNSIGNED_SHORT, "type": "VEC4", "normalized": True},
         "NORMAL": vector,
     }
-    fields = point.fields or {}
     accessors = [
         {"bufferView": 0, "byteOffset": field[1], "count": surface.point_count, **kinds[name]}
-        for name, field in fields.items()
+        for name, field in (point.fields or {}).items()
     ]
     indices = {"componentType": UNSIGNED_INT, "type": "SCALAR", "count": 6 * surface.quad_count}
-    attributes = {name: number for number, name in enumerate(fields)}
+    attributes = {name: number for number, name in enumerate(point.names or ())}
     primitive = {"attributes": attributes, "indices": len(accessors), "material": 0}
     return document | {
         "nodes": [{"name": "cells", "mesh": 0}],

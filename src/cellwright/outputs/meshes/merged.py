@@ -89,8 +89,8 @@ def _rectangles(cells: States, axis: int) -> Iterator[Rectangles]:
         for sign in (1, -1):
             faces = layers[first:stop] * (layers[first + sign : stop + sign] == 0)
             starts, rows, columns = _joined_runs(faces.reshape(-1), layers.shape[2])
-            numbers = (it.astype(np.uint32) for it in (starts + first * size, rows, columns))
-            yield Rectangles(axis, sign, *numbers, faces.take(starts))  # type: ignore[call-arg]
+            corners, heights, widths = np.array([starts + first * size, rows, columns], np.uint32)
+            yield Rectangles(axis, sign, corners, heights, widths, faces.take(starts))
 
 
 def _joined_runs(faces: States, width: int) -> tuple[NDArray[np.intp], ...]:

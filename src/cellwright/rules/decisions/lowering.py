@@ -57,8 +57,9 @@ def _stage(
     if len(distinct) == 2 and max(following) < states:
         turn = columns.index(distinct[1])
         if distinct[0] not in columns[turn:]:  # a last question of "how many" needs no long lookup
+            few, many = ([following.index(it) for it in column] for column in distinct)
             return following, lambda values: answer.below(turn).choose(
-                *(where([values[following.index(it)] for it in column]) for column in distinct)
+                where([values[at] for at in few]), where([values[at] for at in many])
             )
     # Answers that lead everywhere alike are one, if that shortens the lookup by more than it costs.
     if _shuffles(len(rows) * len(distinct)) + _shuffles(width) < _shuffles(len(rows) * width):

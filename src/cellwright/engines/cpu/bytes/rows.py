@@ -63,7 +63,7 @@ class Rows(NamedTuple):
             geometry.cells + geometry.buffer_stride * it for it in (buffer, buffer ^ 1)
         )
         first, stop = ((it < geometry.lines).choose(it * reach, geometry.rows) for it in lines)
-        generation = geometry.first_generation + (code.parameters[5:] or [0])[0]
+        generation = geometry.first_generation + (code.parameters[5] if name == "step" else 0)
         return cls(code, geometry, source, target, first, stop, band, generation)
 
     def inside(self, x: Value, lanes: int) -> Value:
