@@ -19,8 +19,8 @@ PENTOMINO = "#N Five\n#C A note\nx = 3, y = 3, rule = B3/S23\nb2o$2o$bo!"
 
 @pytest.fixture
 def playground(wasm_visit, exported):
-    wasm_visit.open(exported("--playground"), "#preset=block")
-    wasm_visit.expect_text("population", 4)
+    wasm_visit.open(exported("--playground"), "#preset=gosper-gun")
+    wasm_visit.expect_text("population", 36)
     return wasm_visit
 
 
@@ -43,7 +43,7 @@ def assert_runs_as(visit, text, generations=24):
     [
         PENTOMINO,
         "b2o$2o$bo!",
-        "Code: Select all\r\nx = 3, y = 3, rule = HighLife\r\nb2o$2o$\r\nbo!\r\nThanks!",
+        "Code: Select all\r\nx = 3, y = 3, rule = Life\r\nb2o$2o$\r\nbo!\r\nThanks!",
         "x = 3, y = 3, rule = B3/S2-i34q\nb2o$2o$bo!",
         "x = 4, y = 2, rule = 345/2/4\nABC$2A.A!",
         "x = 3, y = 3, rule = B3/S23:T9,7\nbo$2bo$3o!",
@@ -57,8 +57,8 @@ def test_a_pasted_pattern_runs(playground, text):
 
 
 def test_a_dropped_pattern_goes_into_the_link(visit, exported):
-    visit.open(page := exported("--playground"), "#preset=block")
-    visit.expect_text("population", 4)
+    visit.open(page := exported("--playground"), "#preset=gosper-gun")
+    visit.expect_text("population", 36)
     visit.page.evaluate(GIVE, ["drop", PENTOMINO.replace("B3/S23", "B3/S2-i34q")])
     visit.expect_text("title", "Five")
     visit.expect_text("notes", "A note")
@@ -96,4 +96,4 @@ def test_a_bad_pattern_is_refused_with_its_cause_and_loses_nothing(playground):
     ):
         playground.page.evaluate(GIVE, ["paste", text])
         playground.expect_message(cause)
-        playground.expect_text("population", 4)
+        playground.expect_text("population", 36)

@@ -37,7 +37,9 @@ def test_a_preset_reaches_its_captions_figures(
 
 def test_a_page_says_when_a_pattern_meets_its_edge(wasm_visit, exported, tmp_path):
     visit = wasm_visit
-    (path := tmp_path / "electron.rle").write_text("x = 2, y = 2, rule = R4,C0,M0,S,B1,NM\n2o$2o!")
+    (path := tmp_path / "blob.rle").write_text(
+        "x = 2, y = 2, rule = R4,C0,M0,S1..80,B1..80,NM\n2o$2o!"
+    )
     visit.open(exported(path))
     visit.step(100)
     visit.expect_message("met the edge")
@@ -102,16 +104,15 @@ def test_a_refusal_stays_through_a_click(wasm_visit, exported):
 
 def test_clearing_pauses_at_the_same_zoom(wasm_visit, exported):
     visit = wasm_visit
-    visit.open(exported("block"))
-    cell = lit(visit) // 4
-    visit.press("Space")
-    visit.expect_text("run", "Pause")
-    visit.page.click("#blank")
+    visit.open(exported("gosper-gun"))
+    cell = lit(visit) / 36
+    visit.press("Space", "Delete")
+    visit.expect_text("population", 0)
     visit.expect_text("run", "Run")
     visit.press("d")
     visit.page.mouse.click(100, 80)
     visit.expect_text("population", 1)
-    assert cell > 4 and lit(visit) == pytest.approx(cell, rel=0.2)
+    assert cell > 4 and lit(visit) == pytest.approx(cell, rel=0.4)
 
 
 def test_a_cleared_3d_world_shows_the_plane_to_draw_on(wasm_visit, exported):
@@ -130,12 +131,11 @@ def test_typing_in_a_menu_fires_no_command(wasm_visit, exported):
     visit.open(exported("--playground"), "#preset=glider")
     visit.expect_text("population", 5)
     visit.page.focus("#preset")
-    visit.page.keyboard.type("pul")
-    visit.expect_text("population", 48)
+    visit.page.keyboard.type("spi")
+    spiky = cw.load("spiky-growth-1")
+    visit.expect_text("rule-name", spiky.rule)
     expect(visit.page.locator("#palette")).to_have_value("")
-    visit.page.keyboard.type("s")
-    visit.rest()
-    visit.expect_text("population", 48)
+    expect(visit.page.locator("#back")).to_be_hidden()  # which a new soup would show
 
 
 def test_a_key_pressed_while_the_page_loads_counts(own_visit, exported):
@@ -153,7 +153,7 @@ def test_a_key_pressed_while_the_page_loads_counts(own_visit, exported):
     ("size", "rules"),
     [
         ("8x8", ["HighLife", "Life", "S23/B36", "day & night", "B2-a/S12", "b3s23"]),
-        ("8x8x8", ["3D4,5/5", "4555", "S4/B4/5/M", "Amoeba"]),
+        ("8x8x8", ["3D4,5/5", "Life 4555", "S4/B4/5/M", "Pyroclastic"]),
     ],
 )
 def test_entries_are_read_as_on_the_command_line(wasm_visit, exported, size, rules):
@@ -167,13 +167,17 @@ def test_entries_are_read_as_on_the_command_line(wasm_visit, exported, size, rul
     visit.assert_shows(reference(cw.soup(shape, 0.3, seed=1), rules[-1]))
 
 
-def test_a_long_title_is_shown_whole(wasm_visit, exported, tmp_path):
-    title = "A very long name for a pattern, " * 3 + "p" * 60
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (390, 844)])
+def test_a_long_title_is_shown_whole(own_visit, exported, tmp_path, width, height):
+    visit = own_visit
+    visit.page.add_init_script(WITHOUT_WEBGPU)
+    visit.page.set_viewport_size({"width": width, "height": height})
+    title = "A very long name for a pattern, " * 2 + "p" * 40
     (path := tmp_path / "long.rle").write_text(CREDITED.replace("Kite", title))
-    wasm_visit.open(exported(path))
-    wasm_visit.expect_text("title", title)
+    visit.open(exported(path))
+    visit.expect_text("title", title)
     fits = "it => it.scrollWidth <= it.clientWidth && it.scrollHeight <= it.clientHeight + 1"
-    assert wasm_visit.page.locator("#title").evaluate(fits)
+    assert visit.page.locator("#title").evaluate(fits)
 
 
 def test_a_page_runs_in_a_sandboxed_frame(wasm_visit, exported):

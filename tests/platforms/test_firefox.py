@@ -1,4 +1,4 @@
-"""An exported page runs in Firefox, with WebGPU and without, with the right cells and at its set speed."""
+"""An exported page runs in Firefox both ways, with the right cells and at its set speed."""
 
 import firefox
 import pytest
