@@ -222,7 +222,7 @@ SOUP = cw.soup((4, 4), seed=1)
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: cw.Batch(CELLS[0]), r"\[n, y, x\] or \[n, z, y, x\]"),
+        (lambda: cw.Batch(CELLS[0]), "1D cells need a 1D rule"),
         (lambda: cw.Batch(CELLS, "4/4/5/M"), r"3D rule, so a batch is an array \[n, z, y, x\]"),
         (lambda: cw.Batch(CELLS[None]), "need a 3D rule"),
         (lambda: cw.Batch(CELLS[:0]), "has no cells"),

@@ -103,7 +103,7 @@ FLAGS = {
     "run": f"{START} {ENGINE} {PICTURE} -g --generations --until-stable -o --output --checkpoint "
     "--checkpoint-every --fps --every --orbit --json --printable --smooth "
     f"{STAGING} --frames --tween --loop --skip-frames",
-    "view": f"{START} {ENGINE} {PICTURE} {STAGING} --terminal",
+    "view": f"{START} {ENGINE} {PICTURE} {STAGING} --terminal --paused",
     "export": f"{START} {PICTURE} -o --output --paused --playground --pace --reseed",
     "identify": f"{START} {ENGINE} -g --generations --census --json",
     "search": "-o --output --dimensions --count --rules --around --states --neighborhood "
@@ -115,6 +115,7 @@ FLAGS = {
     "doctor": "",
 }
 RUN_KEYS = "rule generation population origin extent size boundary suffix engine seconds seed"
+RUN_KEYS += " chance_seed"
 IDENTIFY_KEYS = f"kind period displacement settles_at speed apgcode name live {FIGURES} rule seed"
 
 
@@ -214,6 +215,7 @@ def test_a_command_has_its_flags_and_its_docs(name):
         ("run glider", RUN_KEYS),
         ("run glider --until-stable", f"{RUN_KEYS} stopped period displacement settles_at"),
         ("identify glider", IDENTIFY_KEYS),
+        ("census --soups 2 --threads 1", "rule symmetry seed soups unsettled census"),
         ("identify glider --census", f"{IDENTIFY_KEYS} lifespan census"),
     ],
 )
@@ -221,5 +223,7 @@ def test_the_json_keys(line, keys, capsys):
     assert main([*line.split(), "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
     assert sorted(found) == sorted(keys.split())
-    if "census" in found:
+    if "soups" in found:
+        assert sorted(found["census"][0]) == ["apgcode", "count", "name", "samples"]
+    elif "census" in found:
         assert found["census"] == [{"apgcode": "xq4_153", "name": "glider", "count": 1}]

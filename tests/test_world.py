@@ -48,7 +48,7 @@ def test_whole_numbers_of_any_type_and_order(kind):
         ([[[1, 3]], "/2/3"], {}, "state 3"),
         ([[["o"]]], {}, "whole numbers"),
         ([[[1], [1, 1]]], {}, "differ in length"),
-        ([[1, 0, 1]], {}, "2 or 3 dimensions"),
+        ([[1, 0, 1]], {}, "1D cells need a 1D rule"),
         (["glider.rle"], {}, "cellwright.load"),
         ([np.zeros((0, 4))], {}, "no cells"),
         ([np.zeros((4, 4)), "4/4/5/M"], {}, "3D rule, but the cells are 2D"),

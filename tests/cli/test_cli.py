@@ -56,6 +56,7 @@ def test_the_r_pentomino_settles(report):
         "suffix": None,
         "engine": "tiles",
         "seed": None,
+        "chance_seed": None,
     }
 
 
@@ -188,7 +189,8 @@ def test_counts_are_exact(text, count):
         ("--size 999999999x999999999", "memory"),
         ("--rule B3/S23:T8 --size 9x9", "contradicts"),
         ("--size 8x8x8", "B3/S23 is a 2D rule"),
-        ("--size 8", "WxH"),
+        ("--size 8", "the size 8 is 1D, but B3/S23 is a 2D rule"),
+        ("--size 8x", "WxH"),
         ("--size 0x8", "at least 1"),
         ("--density 1.5", "from 0 to 1"),
         ("--density nan", "from 0 to 1"),

@@ -182,8 +182,8 @@ def test_the_cut_the_orbit_and_a_new_soup_in_3d(visit, exported):
         ("345/2/4", (16, 20), {"view": "flat", "palette": "lava"}),
         ("B2/S34H", (16, 20), {"view": "flat", "camera": "0,0,0.5"}),
         ("R1,C4,S3-5,B4,6,NL", (16, 30), {"view": "flat", "camera": "0,0,0.3", "palette": "lava"}),
-        ("B3/S23", (24, 24), {"view": "cubes"}),
-        ("B3/S23", (16, 32), {"view": "sphere"}),
+        ("B3/S23", (16, 20), {"view": "cubes"}),
+        ("B3/S23", (16, 20), {"view": "sphere"}),
         ("4-7/6-8/10/M", (14, 14, 14), {"view": "voxels", "cut": "z"}),
     ],
 )

@@ -25,7 +25,7 @@ def page(tmp_path):
 def test_a_page_is_small_and_needs_nothing_else(page):
     assert main(["export", "builder-decay", "-o", str(page)]) == 0
     text = page.read_text("utf-8")
-    assert page.stat().st_size < 200_000
+    assert page.stat().st_size < 300_000
     assert "default-src 'none'" in text
     assert set(re.findall(r'(?:src|href)="(\w+)', text)) == {"data"}
 

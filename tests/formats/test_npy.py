@@ -46,7 +46,7 @@ def test_gzipped_with_a_given_rule(tmp_path):
         (file_of(np.array([[None]])), "pickled"),
         (file_of(np.array([["o"]])), "booleans or whole numbers"),
         (file_of(CELLS * 0.5), r"holds 0.5 at \[0, 1\]"),
-        (file_of(CELLS[0]), "2 or 3 dimensions, not 1"),
+        (file_of(CELLS[None, None]), "dimensions, not 4"),
         (file_of(CELLS[:0]), "has no cells"),
         (file_of(CELLS)[:-1], "too short"),
         (file_of(CELLS)[:40], "header is damaged"),

@@ -9,8 +9,7 @@ import pytest
 import cellwright as cw
 from cellwright.cli import main
 from cellwright.scene import Scene
-from cellwright.viewer.editor import Editor
-from cellwright.viewer.session import Session
+from cellwright.viewer import clipboard
 
 BILLIARDS = "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"
 CRITTERS = "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0"
@@ -89,7 +88,7 @@ def test_a_saved_world_keeps_its_phase(rule, grid, corner):
 def test_the_clipboard_keeps_the_phase(rule, generations):
     world = cw.World(cw.parse(text_of(rule, (-3, -4))), engine="reference")
     world.step(generations)
-    copied = cw.parse(Editor(Session(world._simulation, "test")).copied())
+    copied = cw.parse(clipboard.text_of(world._simulation, None))
     assert live(after(copied, 3)) == live(after(world.snapshot(), 3))
 
 

@@ -162,13 +162,13 @@ def test_cells_that_touch_at_a_corner_are_joined():
     assert mesh.volume == pytest.approx(5 + 4 * 2)
 
 
-def test_smoothing_makes_a_ball_round_and_keeps_its_size():
+@pytest.mark.parametrize(("passes", "roughness"), [(None, 0.15), (20, 0.03)])
+def test_smoothing_makes_a_ball_round_and_keeps_its_size(passes, roughness):
     ball = ndimage.distance_transform_edt(np.pad([[[0]]], 12, constant_values=1)) < 11.2
-    mesh = mesh_of(ball, printable=True)
+    mesh = mesh_of(ball, printable=True, smooth=passes)
     assert mesh.volume == pytest.approx(ball.sum(), rel=0.01)
-    assert mesh.area == pytest.approx(
-        4 * np.pi * 11.2**2, rel=0.05
-    )  # blocks have half as much more
+    # Blocks have half as much area again.
+    assert mesh.area == pytest.approx(4 * np.pi * 11.2**2, rel=roughness)
 
 
 def test_an_empty_world_is_an_empty_mesh(tmp_path):

@@ -54,7 +54,8 @@ def centred_on_the_screen(world, scene):
     assert (world.shape, world.boundary) == ((118, 158), "dead")
     cells = np.kron(world.to_numpy(), np.full((4, 4), 255))
     assert 0.45 < np.count_nonzero(cells) / cells.size < 0.55
-    assert np.array_equal(world.render(**vars(scene.look)).convert("L"), np.pad(cells, 4))
+    look = {name: it for name, it in vars(scene.look).items() if it is not None}
+    assert np.array_equal(world.render(**look).convert("L"), np.pad(cells, 4))
 
 
 @claim("glider")

@@ -92,7 +92,7 @@ def test_a_solid_scene_is_a_symmetric_figure_that_stays_clear_of_the_walls(solid
         cells = world.to_numpy()
         assert world.population == np.count_nonzero(cells[1:-1, 1:-1, 1:-1]) > 0
     with Image.open(scene.with_suffix(".webp")) as animation:
-        assert animation.n_frames > 5
+        assert animation.n_frames > 3  # equal frames are merged
 
 
 def test_a_rule_that_grows_starts_small_and_a_lost_start_is_made_again(solid):

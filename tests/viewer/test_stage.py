@@ -29,7 +29,7 @@ def test_a_resting_picture_improves_in_steps_until_it_is_the_still(monkeypatch):
 
     viewer = user().viewer
     viewer.viewpoint.resize((40, 30))
-    shot, window = viewer.viewpoint.shot, stage.Stage(viewer.simulation)
+    shot, window = viewer.viewpoint.shot, stage.Stage(viewer.viewpoint)
     expected = pictures.picture(viewer.simulation.view(), shot)
     monkeypatch.setattr(tracing.Tracing, "show", noting)
     monkeypatch.setattr(tracing, "MOST_DISPATCHES", 1)

@@ -40,7 +40,7 @@ function named(text, dimensions) {
       .toLowerCase()
       .replaceAll("&", "and")
       .replace(/[^\p{L}\p{N}/,]/gu, "");
-  const { FIRST_NAMES: first, LATER_NAMES: later } = shared;
+  const [first, later] = [shared.FIRST_NAMES, shared.LATER_NAMES];
   const laterName =
     later.find(([name]) => name === text) ?? later.find(([name]) => name.toLowerCase() === lower);
   const isFlat = dimensions === 2 && shared.ALSO_2D.includes(laterName?.[0] ?? "");

@@ -17,7 +17,7 @@ const HEADER = /^(x|y|rule)\s*=/i;
 // A rule may hold commas and spaces.
 const KEY = /(?:^|[,;\s])([a-z_]+)\s*=/i;
 const OTHER_FORMAT = /^(#(life *1|mcell|p\s)|\[M2\]|3D\s+[a-z]+\s*=|!.)/i;
-const LETTERS = 24;
+const STATES_A_PAGE = 24;
 const LONGEST_HEADER = 2000;
 
 /** @param {string} line */
@@ -153,5 +153,5 @@ function stateOf(symbol) {
   if (/^[o-z]$/.test(symbol)) return 1; // old collections mark some live cells as x, y and z
   if (!/[A-X]$/.test(symbol)) throw new Refusal(`${quoted(symbol)} has no meaning in RLE.`);
   const page = symbol.length > 1 ? symbol.charCodeAt(0) - "o".charCodeAt(0) : 0;
-  return page * LETTERS + 1 + symbol.charCodeAt(symbol.length - 1) - "A".charCodeAt(0);
+  return page * STATES_A_PAGE + 1 + symbol.charCodeAt(symbol.length - 1) - "A".charCodeAt(0);
 }

@@ -8,7 +8,7 @@ import { minus } from "./vectors.js";
 /** @import { Box } from "./types.js" */
 
 const LINE = /.{0,69}[^0-9p-y]/g;
-const LETTERS = 24;
+const STATES_A_PAGE = 24;
 
 /**
  * Golly's formats cannot give a B0 rule dead edges.
@@ -73,6 +73,8 @@ function runs({ start, stop }, stateAt, states) {
 function symbolOf(state, states) {
   if (states === 2) return "bo"[state];
   if (!state) return ".";
-  const page = Math.floor((state - 1) / LETTERS);
-  return (page ? "pqrstuvwxy"[page - 1] : "") + String.fromCharCode(65 + ((state - 1) % LETTERS));
+  const page = Math.floor((state - 1) / STATES_A_PAGE);
+  return (
+    (page ? "pqrstuvwxy"[page - 1] : "") + String.fromCharCode(65 + ((state - 1) % STATES_A_PAGE))
+  );
 }
