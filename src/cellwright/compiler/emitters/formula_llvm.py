@@ -1,6 +1,5 @@
 """A formula as LLVM instructions, on a vector of cells that lie side by side, a byte each."""
 
-import functools
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -32,9 +31,12 @@ class Place(NamedTuple):
     generation: Value
     settings: Value | None = None  # their address
     draw: Callable[[int], Value] | None = None
+    # The rows from `address` to these cells. Places that differ only in this share their loads.
+    below: int = 0
 
     def at(self, offset: Point) -> Value:
         address: Value = self.address + offset[-1]
+        offset = (offset[0] + self.below, *offset[1:])
         for pitch, by in zip(self.pitches, offset, strict=False):
             address += pitch * by
         return address
@@ -140,8 +142,12 @@ def _asks_for_none(steps: Sequence[Step], comparison: Step) -> Step | None:
 def _none_match(state: Value, data: Any, place: Place, target: Target) -> Value:
     stretches, table = data
     addresses = (place.at(first) + x for first, length in stretches for x in range(length))
-    others = (_seen(it, state.type, table, target).differs(state) for it in addresses)
-    return functools.reduce(operator.and_, others)
+    # The least difference is 0 if any matches. This has twice the speed of a chain of comparisons.
+    least = [_seen(it, state.type, table, target) ^ state for it in addresses]
+    while len(least) > 1:
+        least = [*least[2:], state.code.intrinsic("umin.*", state.type, *least[:2])]
+    found: Value = least[0].differs(0)
+    return found
 
 
 def _seen(address: Value, kind: ir.Type, table: Sequence[int] | None, target: Target) -> Value:

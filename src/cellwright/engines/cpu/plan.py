@@ -58,10 +58,14 @@ def plan(
 
 
 def plan_for_bytes(
-    lines: int, line_bytes: int, generations: int, threads: int, warms_up: bool
+    lines: int, line_bytes: int, generations: int, threads: int, warms_up: bool, together: int
 ) -> Plan:
-    """For a kernel with a byte a cell. One that `warms_up` reads two lines in vain at each call."""
-    block_lines = WARMING_BLOCK_LINES if warms_up else max(1, INNER_CACHE_BYTES // line_bytes)
+    """For a kernel with a byte a cell. One that `warms_up` reads two lines in vain at each call.
+
+    A block's lines are a multiple of those that the kernel may step `together`.
+    """
+    cached_lines = -(-INNER_CACHE_BYTES // (line_bytes * together)) * together
+    block_lines = WARMING_BLOCK_LINES if warms_up else cached_lines
     depth = max(LEAST_DEPTH, OUTER_CACHE_BYTES // line_bytes - block_lines)
     fits = lines * line_bytes <= threads * OUTER_CACHE_BYTES
     if warms_up and (fits or (block_lines + depth) * line_bytes > 2 * OUTER_CACHE_BYTES):

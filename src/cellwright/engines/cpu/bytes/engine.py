@@ -17,6 +17,7 @@ from cellwright.compiler.native import targets
 from cellwright.compiler.native.program import Program
 from cellwright.engines.base import Limits
 from cellwright.engines.cpu.bytes import KERNELS
+from cellwright.engines.cpu.bytes.formulas import ROWS_TOGETHER
 from cellwright.engines.cpu.bytes.halo_runs import HaloRuns
 from cellwright.engines.cpu.bytes.rows import SPARE_BYTES, Geometry, module_with
 from cellwright.engines.cpu.compiled import CompiledEngine, Kernel
@@ -91,8 +92,9 @@ class ByteEngine(CompiledEngine):
         )
 
     def _plan(self, generations: int) -> Plan:
+        together = ROWS_TOGETHER if self.box.ndim == 2 else 1
         plan = plan_for_bytes(
-            self._lines, self._line_bytes, generations, self._bands, self._warms_up
+            self._lines, self._line_bytes, generations, self._bands, self._warms_up, together
         )
         return plan._replace(depth=1) if self._is_twisted else plan
 

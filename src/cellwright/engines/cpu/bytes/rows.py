@@ -72,13 +72,19 @@ class Rows(NamedTuple):
         before: Value = Value(self.code, ir.Constant(left.type, list(range(lanes)))) < left
         return before
 
-    def store(self, offset: Value, lanes: int, states_at: Callable[[Value], Value]) -> None:
-        """Write a row's new states, so many at a time, and leave the halo as it was."""
-        row, width = self.target + offset, self.geometry.width
-        halo = (row + width).load(ir.VectorType(BYTE, lanes))
+    def store(self, offset: Value, lanes: int, *rows: Callable[[Value], Value]) -> None:
+        """Write one row's new states or several's, so many at a time, and leave the halo as it was.
+
+        Each of `rows` gives the states from an x on.
+        """
+        width, pitch = self.geometry.width, self.geometry.pitch
+        starts = [self.target + offset + pitch * number for number in range(len(rows))]
+        halos = [(start + width).load(ir.VectorType(BYTE, lanes)) for start in starts]
         with self.code.loop(0, width, lanes) as x:
-            (row + x).store(states_at(x))
-        (row + width).store(halo)
+            for start, states in zip(starts, [states_at(x) for states_at in rows], strict=True):
+                (start + x).store(states)
+        for start, halo in zip(starts, halos, strict=True):
+            (start + width).store(halo)
 
 
 def module_with(emit_step: Callable[[Rows], None], reach: int) -> ir.Module:
