@@ -98,6 +98,7 @@ class Layout:
             ("edge", np.uint8),  # which edges of the grid cut it, or lie just beyond it
             ("populations", np.int32, 2),
             ("place", np.int64, len(self.extents)),
+            *[("leap_wakes", np.int32)] * (self.leap > 1),  # see leap_kernel.py
         ]
         gap = -np.dtype(header).itemsize % CACHE_LINE
         return np.dtype(

@@ -1,7 +1,7 @@
 """The native loop for tiles that leap, on one thread and the infinite plane.
 
-A leap is so short that waking would cost a third as much, if it were a pass of its own. So each
-tile lists those for the next leap as it is stepped, without a branch to mispredict.
+Each leap has two passes: one steps the listed tiles, and one lists those for the next leap, with few
+branches to mispredict. In a single pass, each tile would wait for the listing of the one before.
 """
 
 import functools
@@ -25,6 +25,7 @@ from cellwright.rules.transition import Transition
 LISTED = "populations", 1
 NO_DIRECTION = 9
 USUAL_WAKES = 4  # a tile itself, and three neighbours
+ABREAST = 3  # the tiles that are stepped together, if each fits in two vectors
 
 
 class LeapKernel(NamedTuple):
@@ -51,12 +52,28 @@ def _start(code: Code, layout: Layout) -> tuple[State[Value], Tile]:
     return state, Tile.numbered(layout, state.records.load(), 0)
 
 
-def _listed(tile: Tile, stamp: Value, end: Value) -> Value:
-    """Put a tile at the end of a list unless it is there, and give the new end."""
-    is_new = tile.get(*LISTED).differs(stamp).widened()
-    tile.set(LISTED[0], stamp, LISTED[1])
-    end.store(tile.number.narrowed(WORD))
-    return end + 4 * is_new
+def _listed(tiles: list[Tile], stamp: Value, end: Value) -> Value:
+    """Put distinct tiles at the end of a list unless they are there, and give the new end."""
+    # All the loads come first, since each would wait for the addresses of the stores before it.
+    for tile, is_new in [(it, it.get(*LISTED).differs(stamp).widened()) for it in tiles]:
+        tile.set(LISTED[0], stamp, LISTED[1])
+        end.store(tile.number.narrowed(WORD))
+        end += 4 * is_new
+    return end
+
+
+def _woken(tile: Tile, directions: Value, stamp: Value, first_end: Value) -> Value:
+    """List the tiles that lie in some directions, and give the list's new end."""
+    code, usual = directions.code, []
+    end = code.variable(first_end)
+    for _ in range(USUAL_WAKES):
+        way = code.intrinsic("cttz.*", LONG, directions | 1 << NO_DIRECTION, code.value(1, BIT))
+        usual.append(tile.sibling(tile.get("links", way)))
+        directions &= directions - 1
+    end.set(_listed(usual, stamp, end.get()))
+    with code.each_bit(directions) as way:
+        end.set(_listed([tile.sibling(tile.get("links", way))], stamp, end.get()))
+    return end.get()
 
 
 def _make_neighbours(finder: Finder, tile: Tile, directions: Value) -> None:
@@ -68,7 +85,7 @@ def _make_neighbours(finder: Finder, tile: Tile, directions: Value) -> None:
 
 def _emit_run(code: Code, finder: Finder, rule: Transition, target: Target) -> None:
     state, null = _start(code, finder.layout)
-    start = state.clock.load()
+    start, abreast = state.clock.load(), ABREAST if target.vector_bits == 512 else 1
     with code.forever() as finish_if:
         clock, count, awake = state.clock.load(), state.awake_count.load(), state.awake.load()
         finish_if(clock - start >= code.parameters[1])
@@ -79,20 +96,22 @@ def _emit_run(code: Code, finder: Finder, rule: Transition, target: Target) -> N
             code.variable(uncounted + 4 * state.uncounted_count.load()),
         )
         null.set(LISTED[0], stamp, LISTED[1])
-        with code.loop(awake, awake + 4 * count, 4) as entry:
+        stop = awake + 4 * count
+        with code.loop(awake, stop, 4 * abreast) as first:
+            # The last tile stands in for any that are lacking, since doing it twice does no harm.
+            entries = ((first + 4 * it).at_most(stop - 4) for it in range(abreast))
+            tiles = [null.sibling(entry.load(WORD).widened()) for entry in entries]
+            woken = leap_steps.emit(rule, target, tiles, clock & 1)
+            for tile, wakes in zip(tiles, woken, strict=True):
+                tile.set("leap_wakes", wakes)
+        with code.loop(awake, stop, 4) as entry:
             tile = null.sibling(entry.load(WORD).widened())
-            wakes = leap_steps.emit(rule, target, tile, clock & 1)
+            wakes, was = tile.get("leap_wakes"), tile.get("uncounted")
             _make_neighbours(finder, tile, wakes)
-            was = tile.get("uncounted")
+            end.set(_woken(tile, wakes, stamp, end.get()))
             tile.set("uncounted", is_now := was | wakes >> finder.layout.centre & 1)
             uncounted_end.get().store(tile.number.narrowed(WORD))
             uncounted_end.set(uncounted_end.get() + 4 * (is_now - was))
-            for _ in range(USUAL_WAKES):
-                way = code.intrinsic("cttz.*", LONG, wakes | 1 << NO_DIRECTION, code.value(1, BIT))
-                end.set(_listed(null.sibling(tile.get("links", way)), stamp, end.get()))
-                wakes &= wakes - 1
-            with code.each_bit(wakes) as way:
-                end.set(_listed(null.sibling(tile.get("links", way)), stamp, end.get()))
         state.awake.store(following)
         state.spare.store(awake)
         state.awake_count.store(end.get() - following >> 2)
@@ -134,6 +153,6 @@ def _emit_edit(code: Code, finder: Finder) -> None:
         _make_neighbours(finder, tile, code.value(finder.layout.everywhere))
         end = state.awake.load() + 4 * state.awake_count.load()
         for way in range(len(finder.layout.directions)):
-            end = _listed(null.sibling(tile.get("links", way)), state.clock.load() + 1, end)
+            end = _listed([null.sibling(tile.get("links", way))], state.clock.load() + 1, end)
         state.awake_count.store(end - state.awake.load() >> 2)
     code.finish()

@@ -10,6 +10,7 @@ Both its buffers are then alike, and it has just one population and one hint, ha
 
 import functools
 import operator
+from collections.abc import Iterator
 from itertools import chain
 
 from llvmlite import ir
@@ -29,8 +30,17 @@ COLUMNS = (0xF0, 0x0FFFFFF0, 0x0F000000)
 LANES = (0x000C, 0x3FFC, 0x3000)
 
 
-def emit(rule: Transition, machine: Target, tile: Tile, buffer: Value) -> Value:
-    """Returns the directions to wake."""
+def emit(rule: Transition, machine: Target, tiles: list[Tile], buffer: Value) -> list[Value]:
+    """Returns the directions that each tile wakes.
+
+    A leap is one long chain of gates. The tiles take turns, so that the processor has several.
+    """
+    *_, last = zip(*(_leap(rule, machine, tile, buffer) for tile in tiles), strict=True)
+    return [wakes for wakes in last if wakes is not None]
+
+
+def _leap(rule: Transition, machine: Target, tile: Tile, buffer: Value) -> Iterator[Value | None]:
+    """It pauses after each generation, and last gives the directions to wake."""
     code, around, target = buffer.code, tile.around(buffer), tile.buffer(buffer ^ 1)
     circuit, gate = (
         compiler.compile_rule(rule, machine.fan_in),
@@ -72,6 +82,7 @@ def emit(rule: Transition, machine: Target, tile: Tile, buffer: Value) -> Value:
             seen[half] = functools.reduce(
                 operator.or_, [flipped(it, generation) for it in states[half]], seen[half]
             )
+        yield None
 
     inside = Value(code, ir.Constant(ROWS, [COLUMNS[1] * (LANES[1] >> n & 1) for n in range(16)]))
     changes = code.value(0, ROWS)
@@ -91,4 +102,4 @@ def emit(rule: Transition, machine: Target, tile: Tile, buffer: Value) -> Value:
     outer = lanes_set(
         lanes.spread(8) & Value(code, ir.Constant(VECTOR, masks[:4] + masks[5:]))
     ).widened()
-    return outer & 15 | lanes.differs(0).widened() << 4 | (outer >> 4) << 5
+    yield outer & 15 | lanes.differs(0).widened() << 4 | (outer >> 4) << 5
