@@ -1,7 +1,7 @@
 """The native loop for tiles that leap, on one thread and the infinite plane.
 
-Each leap has two passes: one steps the listed tiles, and one lists those for the next leap, with few
-branches to mispredict. In a single pass, each tile would wait for the listing of the one before.
+Each leap has two passes: one steps the listed tiles, and one lists those for the next leap, with
+few branches to mispredict. In a single pass, each tile would wait for the one before to be listed.
 """
 
 import functools
