@@ -3,6 +3,7 @@
 import collections
 import math
 import multiprocessing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -23,9 +24,13 @@ from cellwright.engines.cpu.layout import Fold, layout_for
 from cellwright.engines.cpu.plan import Plan, plan
 
 NEON = targets.Target("NEON", 128, 2, "aarch64-unknown-linux-gnu", "generic", "+neon")
+HOST = targets.host_target()
+OTHER_ADDERS = replace(HOST, splits_adders=not HOST.splits_adders)
 
 
-@pytest.mark.parametrize("target", targets.runnable_targets(), ids=lambda target: target.name)
+@pytest.mark.parametrize(
+    "target", [*targets.runnable_targets(), OTHER_ADDERS], ids=lambda it: it.name
+)
 @pytest.mark.parametrize(
     ("rule", "shape"),
     [("B3/S23", (40, 1100)), ("345/2/7", (33, 130)), ("4-7/6-8/10/M", (9, 37, 70))],

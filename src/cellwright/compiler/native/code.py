@@ -49,6 +49,11 @@ class Value:
     def __invert__(self) -> "Value":
         return Value(self.code, self.code.builder.not_(self.raw))
 
+    def opaque(self) -> "Value":
+        """The same x86 vector, which LLVM may not merge into the instruction that uses it."""
+        kind = ir.FunctionType(self.type, [self.type])
+        return Value(self.code, self.code.builder.asm(kind, "", "=v,0", [self.raw], False))
+
     def viewed(self, kind: ir.Type) -> "Value":
         return Value(self.code, self.code.builder.bitcast(self.raw, kind))
 

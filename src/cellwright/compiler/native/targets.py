@@ -14,6 +14,9 @@ class Target:
     triple: str
     cpu: str
     features: str = ""
+    # Zen 5 does four gates a cycle, but only two of them with three fresh inputs. So an adder is
+    # quicker there with two XORs for its sum.
+    splits_adders: bool = False
 
 
 @functools.cache
@@ -32,7 +35,7 @@ def runnable_targets() -> tuple[Target, ...]:
     narrower = (
         Target(name, bits, fan_in, triple, model) for name, bits, fan_in, model in levels[1:]
     )
-    return (Target(*levels[0][:3], triple, cpu, features.flatten()), *narrower)
+    return (Target(*levels[0][:3], triple, cpu, features.flatten(), cpu == "znver5"), *narrower)
 
 
 def host_target() -> Target:

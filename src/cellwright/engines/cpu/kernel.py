@@ -69,8 +69,9 @@ def kernel_module(recipe: Recipe) -> ir.Module:
     address, buffer, *lines, _ = step.parameters
     target = geometry.planes + geometry.plane_stride * (buffer ^ 1)
     circuit = compile_rule(recipe.rule, recipe.fan_in, recipe.quickly)
+    tuning = recipe.abreast, recipe.target.splits_adders
     StepEmitter(
-        step, circuit, recipe.vector, recipe.fan_in, geometry, source, target, recipe.abreast
+        step, circuit, recipe.vector, recipe.fan_in, geometry, source, target, *tuning
     ).emit(first, stop)
     step.finish(step.call(fill, address, buffer ^ 1, *lines))
 

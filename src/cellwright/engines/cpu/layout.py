@@ -21,6 +21,9 @@ from cellwright.base import forks
 from cellwright.base.box import Point
 
 Indices = NDArray[np.int64]
+# A walk touches about twenty columns. If they are longer than this, those that the next walk
+# shares have left the inner cache.
+CACHED_COLUMN_BYTES = 1536
 
 
 @dataclass(frozen=True)
@@ -162,5 +165,10 @@ def layout_for(shape: Point, vector_bits: int) -> Layout:
         for lanes in pairs
         if lanes.x <= 64 and lanes.y <= shape[1] and 8 * lanes.bytes <= vector_bits
     ]
+    return min(options, key=_work)
+
+
+def _work(layout: Layout) -> float:
     # Starting a walk along y costs about two steps of it, and the x ghosts about half a column.
-    return min(options, key=lambda it: (it.x.slots + 0.5) * (it.y.slots + 2))
+    steps = (layout.x.slots + 0.5) * (layout.y.slots + 2)
+    return steps * (1.1 if layout.x_stride > CACHED_COLUMN_BYTES else 1)

@@ -1,6 +1,6 @@
 """The inner loop: one generation of a range of lines. It knows nothing of edges."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -31,6 +31,10 @@ class StepEmitter:
     source: Value  # the alive plane's buffers
     target: Value
     abreast: tuple[int, ...] = (1,)  # how many walks go together; then how many for what is left
+    splits_adders: bool = False
+
+    def _gate(self) -> Callable[[int, Sequence[Value]], Value]:
+        return emitter(self.code, self.vector, self.fan_in, self.splits_adders)
 
     @property
     def _flat(self) -> bool:
@@ -93,8 +97,7 @@ class StepEmitter:
                 variable.set(value)
 
     def _stage(self, number: int, inputs: Sequence[Signals]) -> Signals:
-        gate = emitter(self.code, self.vector, self.fan_in)
-        return self.circuit.stages[number].apply(gate, list(chain(*inputs)))
+        return self.circuit.stages[number].apply(self._gate(), list(chain(*inputs)))
 
     def _rows(self, offset: Value, count: int) -> list[Signals]:
         """For each walk, the inputs that one row gives to the last stage."""
@@ -115,7 +118,7 @@ class StepEmitter:
         return [(table + (32 * word + bit) * size).load(self.vector) for word, bit in settings]
 
     def _decide(self, offset: Value, rows: Sequence[Signals]) -> None:
-        geometry, gate = self.geometry, emitter(self.code, self.vector, self.fan_in)
+        geometry, gate = self.geometry, self._gate()
         counter = [
             geometry.planes + geometry.plane_stride * (1 + plane) + offset
             for plane in range(1, self.circuit.planes)

@@ -21,7 +21,7 @@ class CircuitStep:
     def __init__(self, rule: Transition, target: Target, tile: Tile, buffer: Value) -> None:
         self.rule, self.code, self.buffer = rule, buffer.code, buffer
         self.circuit = compiler.compile_rule(rule, target.fan_in, quickly=True)
-        self.gate = emitter(self.code, VECTOR, target.fan_in)
+        self.gate = emitter(self.code, VECTOR, target.fan_in, target.splits_adders)
         self.around, self.target = tile.around(buffer), tile.buffer(buffer ^ 1)
         self.source = tile.buffer(buffer)
         self.plane_bytes = tile.layout.format.cells // 8
