@@ -257,3 +257,14 @@ def test_rules_in_bytes_run_several_generations_in_a_pass(monkeypatch, rule, sha
     for generations in (17, 8):
         np.testing.assert_array_equal(*(it.populations(generations) for it in worlds))
     np.testing.assert_array_equal(*(it.to_numpy() for it in worlds))
+
+
+@pytest.mark.parametrize("target", targets.runnable_targets(), ids=lambda target: target.name)
+@pytest.mark.parametrize(("reach", "states"), [(2, 0), (5, 3), (7, 0), (8, 0), (15, 4), (16, 0)])
+def test_squares_up_to_the_width_of_a_vector_and_beyond(monkeypatch, target, reach, states):
+    monkeypatch.setattr(targets, "host_target", lambda: target)
+    usual = (2 * reach + 1) ** 2 // (2 * max(1, states - 1))
+    rule = f"R{reach},C{states},M{reach % 2},S0..{usual},B{usual // 2}..{usual},NM"
+    for shape, boundary in (((37, 131), "wrap"), ((40, 64), "dead")):
+        cells = random_cells(shape, rule)
+        assert_matches_reference(cells, rule, "cpu", [1, 2], boundary=boundary)

@@ -1,4 +1,5 @@
-"""The kernel for large neighbourhoods. compiler/taps.py explains the method.
+"""The kernel for large neighbourhoods. compiler/taps.py explains the method, and `squares` has
+a quicker one for the commonest shape.
 
 A band's scratch holds a row for each sum, and then, for each direction, a ring of its last rows of
 running sums. Each row of cells that enters adds a row to every ring, and finishes the sums of the
@@ -17,6 +18,7 @@ from cellwright.base.box import Point
 from cellwright.compiler.native.code import BIT, BYTE, LONG, Value
 from cellwright.compiler.native.targets import Target
 from cellwright.compiler.taps import Taps, compile_taps
+from cellwright.engines.cpu.bytes import squares
 from cellwright.engines.cpu.bytes.rows import Rows
 from cellwright.rules.families.ranged import Ranged, Spans
 from cellwright.rules.tilings import TRIANGLES
@@ -84,6 +86,9 @@ class _StepEmitter:
 
     def emit(self) -> None:
         code, rows, reach = self.code, self.rows, self.rule.reach
+        if squares.suits(self.rule, self.lanes):
+            squares.emit(self.rule, rows, self.sums, self._fate)
+            return
         length = self.row_bytes * _scratch_rows(self.rule, self.taps)
         with code.loop(self.scratch, self.scratch + length, self.size * self.lanes) as address:
             address.store(code.value(0, self.sums))
@@ -180,14 +185,16 @@ class _StepEmitter:
         def states_at(x: Value) -> Value:
             found = [(row + x * self.size).load(self.sums) for row in rows]
             total = odd.choose(*found[::-1]) if self.rule.tiling == TRIANGLES else found[0]
-            old = (self.rows.source + y * geometry.pitch + x).load(states)
-            born = old.equals(0) & self._within(total, self.taps.birth)
-            lives = born | old.equals(1) & self._within(total, self.taps.survival)
-            gone = old.equals(0) | old.equals(self.rule.states - 1)
-            aged = 0 if self.rule.states == 2 else gone.choose(0, old + 1, states)
-            return lives.choose(1, aged, states)
+            return self._fate(total, (self.rows.source + y * geometry.pitch + x).load(states))
 
         self.rows.store(y * geometry.pitch, self.lanes, states_at)
+
+    def _fate(self, total: Value, old: Value) -> Value:
+        born = old.equals(0) & self._within(total, self.taps.birth)
+        lives = born | old.equals(1) & self._within(total, self.taps.survival)
+        gone = old.equals(0) | old.equals(self.rule.states - 1)
+        aged = 0 if self.rule.states == 2 else gone.choose(0, old + 1, self.states)
+        return lives.choose(1, aged, self.states)
 
     def _within(self, total: Value, spans: Spans) -> Value:
         tests = (~self.code.value(high - low, self.sums).below(total - low) for low, high in spans)
