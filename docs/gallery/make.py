@@ -131,11 +131,6 @@ SECTIONS = {
             "--color-by age --palette ocean --scale 2",
         ),
         Picture(
-            "bloomerang.png",
-            "A rule of 24 states, from a soup.",
-            "life --rule Bloomerang --size 360x270 --seed 1 -g 300 --palette ember --scale 3",
-        ),
-        Picture(
             "clock.webp",
             "The same circuit in WireWorld's own colours, filling with pulses.",
             "wireworld -g 125 --fps 20 --scale 8 --resolution 800x460",
