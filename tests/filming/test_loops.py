@@ -88,6 +88,13 @@ def test_a_gun_that_has_long_been_firing_is_cropped_to_the_gun(looped):
     assert np.array_equal(frames[-1], frames[0])
 
 
+def test_a_history_gun_is_cropped_as_its_live_cells_are(looped):
+    frames = looped(cw.World(cw.load("gosper-gun"), "LifeHistory"), scale=1)
+    assert (len(frames), frames.shape[2]) == (31, 40)
+    assert np.array_equal(frames[-1], frames[0])
+    assert len(np.unique(frames.reshape(-1, 3), axis=0)) == 3  # with the marks
+
+
 def test_a_puffer_is_tracked_and_cropped_to_its_engine(looped):
     switch_engine = cw.parse("6bo$4bob2o$4bobo$4bo$2bo$obo!")
     first, following = looped(cw.World(switch_engine), scale=1, frames=1)

@@ -16,6 +16,7 @@ from cellwright.analysis.points import Points, corner_of, points_of
 from cellwright.analysis.stencil import Numbers
 from cellwright.base.box import Box, Point
 from cellwright.base.errors import CellwrightError
+from cellwright.cells.content import Content
 from cellwright.engines.simulation import Simulation
 from cellwright.formats import apgcode
 from cellwright.outputs.movies.timeline import Loop
@@ -32,11 +33,14 @@ SLOWEST_EXIT = 64  # the generations that a ship may take for each cell on its w
 Motion = tuple[int, Point]  # a period and a displacement
 
 
-def loop_of(growth: Growth, simulation: Simulation, limit: int, look: Look) -> Loop:
-    """The first periods after which all that the camera sees has been seen before."""
+def loop_of(growth: Growth, simulation: Simulation, live: Content, limit: int, look: Look) -> Loop:
+    """The first periods after which all that the camera sees has been seen before.
+
+    `live` is the start without a History rule's marks, which would all pass for the engine.
+    """
     start, period = simulation.snapshot(), growth.period
-    corner, velocity = corner_of(start), tuple(Fraction(it, period) for it in growth.displacement)
-    hold = Hold(_engine_box(growth, sibling(simulation, start), limit).moved(corner), velocity)
+    corner, velocity = corner_of(live), tuple(Fraction(it, period) for it in growth.displacement)
+    hold = Hold(_engine_box(growth, sibling(simulation, live), limit).moved(corner), velocity)
     sight = _sight(Director(look, start, hold=hold), simulation)
     run, seen = sibling(simulation, start), dict[bytes, int]()
     for lap in range((limit + SLOWEST_EXIT * max(sight.shape)) // period + 2):

@@ -6,6 +6,7 @@ from fractions import Fraction
 from cellwright.analysis.cycles import DEFAULT_GENERATIONS, Cycle, CycleSearch
 from cellwright.analysis.growth import growth_of
 from cellwright.analysis.history import sibling
+from cellwright.analysis.live import hindrance, unmarked
 from cellwright.base.box import Box
 from cellwright.base.errors import CellwrightError, errors_of
 from cellwright.engines.simulation import Simulation
@@ -24,14 +25,16 @@ def find(simulation: Simulation, generations: int, look: Look) -> Loop:
         if start.grid.ndim == 1:
             raise CellwrightError("the world is 1D; film it for a number of generations")
         look.view_of(start.grid.ndim)
+        live = start if hindrance(start) else unmarked(start)
         if cycle := CycleSearch(sibling(simulation, start), limit, bar.advance).run():
             loop = _of_cycle(cycle, sibling(simulation, start))
-        elif growth := growth_of(start, limit, bar.advance):
-            loop = guns.loop_of(growth, simulation, limit, look)
+        elif growth := growth_of(live, limit, bar.advance):
+            loop = guns.loop_of(growth, simulation, live, limit, look)
         else:
+            marks = "" if live is start else f"drop its marks with --rule {live.rule}, "
             raise CellwrightError(
                 f"the pattern does not repeat in {limit:,} generations, and is not a gun, a puffer "
-                "or a rake; raise -g to look further, or leave out --loop"
+                f"or a rake; {marks}raise -g to look further, or leave out --loop"
             )
     # Ages and trails repeat only once they have forgotten the start.
     wait, hold = _in_whole(loop.period, span_of(look)), loop.hold
