@@ -1,3 +1,4 @@
+import importlib.util
 import io
 import json
 import shlex
@@ -250,6 +251,8 @@ def test_the_examples_in_the_help_run(folder, monkeypatch):
     examples = [shlex.split(line.partition("cellwright")[2]) for line in lines if " run " in line]
     assert len(examples) == 17
     for words in examples:
+        if "--printable" in words and not importlib.util.find_spec("scipy"):  # the mesh extra
+            continue
         rooted = [str(ROOT / word) if word.startswith("examples/") else word for word in words]
         small = ["--resolution", "64x48"] if {"--every", "--frames", "--loop"} & {*words} else []
         small += ["--frames", "2"] * ("--frames" in words)

@@ -27,6 +27,7 @@ ADAPTERS = {
 }
 # By dimensions. A view may have a shader for one colour and for many, on each tiling.
 PICTURED_RULES = {
+    1: ["E30"],
     2: ["B3/S23", "345/2/4", "B2/S34H", "34/2/4H", "B45/S34L", "34/45/3L"],
     3: ["4-9/5-8/2/M", "4/4/5/M"],
 }

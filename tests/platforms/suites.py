@@ -17,6 +17,7 @@ FORMATS = [
     "test_vox.py",
     "test_picture_sources.py",
     "test_fixtures.py",
+    "test_family_fixtures.py",
 ]
 WINDOWS = {
     "engines": ["agreement.py", "test_cpu.py"],

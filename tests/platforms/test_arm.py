@@ -9,4 +9,4 @@ TARGET = "from cellwright.compiler.native.targets import host_target; print(host
 def test_the_cpu_engine_equals_the_reference_with_neon():
     python = environments.arm()
     assert "NEON" in python("-c", TARGET)
-    assert_pass(python, ARM, "-k", "cpu")  # compiling HashLife is too slow under emulation
+    assert_pass(python, ARM, "-k", "not hashlife")  # compiling HashLife is too slow under emulation
