@@ -31,6 +31,7 @@ WORLDS = [
     ("R2/T4/C4/NN", (13, 35), "wrap"),
     ("model:ising", (14, 36), "wrap"),
     ("model:dendrite", (5, 9, 33), "dead"),
+    ("model:dendrite", (4, 6, 18), "wrap"),
     ("T777,K3,R1", (99,), "wrap"),
     ("4-9/5-8/2/M", (6, 9, 33), "wrap"),
     ("4-7/6-8/10/M", (5, 9, 33), "wrap"),
