@@ -49,10 +49,13 @@ class Value:
     def __invert__(self) -> "Value":
         return Value(self.code, self.code.builder.not_(self.raw))
 
-    def opaque(self) -> "Value":
-        """The same x86 vector, which LLVM may not merge into the instruction that uses it."""
+    def opaque(self, in_order: bool = False) -> "Value":
+        """The same x86 vector, which LLVM may not merge into the instruction that uses it.
+
+        Those `in_order` are also worked out in the order in which they are written.
+        """
         kind = ir.FunctionType(self.type, [self.type])
-        return Value(self.code, self.code.builder.asm(kind, "", "=v,0", [self.raw], False))
+        return Value(self.code, self.code.builder.asm(kind, "", "=v,0", [self.raw], in_order))
 
     def viewed(self, kind: ir.Type) -> "Value":
         return Value(self.code, self.code.builder.bitcast(self.raw, kind))

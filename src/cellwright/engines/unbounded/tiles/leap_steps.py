@@ -35,11 +35,14 @@ def emit(rule: Transition, machine: Target, tiles: list[Tile], buffer: Value) ->
 
     A leap is one long chain of gates. The tiles take turns, so that the processor has several.
     """
-    *_, last = zip(*(_leap(rule, machine, tile, buffer) for tile in tiles), strict=True)
+    leaps = (_leap(rule, machine, tile, buffer, len(tiles) > 1) for tile in tiles)
+    *_, last = zip(*leaps, strict=True)
     return [wakes for wakes in last if wakes is not None]
 
 
-def _leap(rule: Transition, machine: Target, tile: Tile, buffer: Value) -> Iterator[Value | None]:
+def _leap(
+    rule: Transition, machine: Target, tile: Tile, buffer: Value, takes_turns: bool
+) -> Iterator[Value | None]:
     """It pauses after each generation, and last gives the directions to wake."""
     code, around, target = buffer.code, tile.around(buffer), tile.buffer(buffer ^ 1)
     circuit, gate = (
@@ -82,6 +85,9 @@ def _leap(rule: Transition, machine: Target, tile: Tile, buffer: Value) -> Itera
             seen[half] = functools.reduce(
                 operator.or_, [flipped(it, generation) for it in states[half]], seen[half]
             )
+        if takes_turns:  # or LLVM would put each tile's gates together again
+            for planes in states:
+                planes[0] = planes[0].opaque(in_order=True)
         yield None
 
     inside = Value(code, ir.Constant(ROWS, [COLUMNS[1] * (LANES[1] >> n & 1) for n in range(16)]))
