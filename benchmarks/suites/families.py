@@ -19,3 +19,5 @@ def lines() -> Iterator[str]:
         theirs = golly.soup_rate(side, rule, algorithm, generations)
         ours = engine_rate((side, side), rule, "cpu")
         yield comparison(f"{name} {side}x{side}", ours, "Golly", theirs) + share(rule, ours)
+    life, marked = (engine_rate((2048, 2048), rule, "cpu") for rule in ("Life", "LifeHistory"))
+    yield f"LifeHistory 2048x2048 takes {life / marked:.1f} times as long as Life"
