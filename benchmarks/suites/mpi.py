@@ -26,7 +26,7 @@ seconds = time.perf_counter() - began
 [slab] = engine._followed.values()
 began = time.perf_counter()
 for _ in range(100):
-    slab._trade(1)
+    slab._exchange_halos(1)
 trade = (time.perf_counter() - began) / 100
 memory = max(ranks.communicator().allgather(psutil.Process().memory_info().rss))
 population = world.population
