@@ -65,7 +65,8 @@ class Crew(ExitStack):
                 batch, left = left[:size], left[size:]
                 self._running[submit(_tally, self._rule, self._soups, batch)] = submit, batch
             if left:
-                size = self._size(len(left), BATCH_SECONDS / (2 if self._helpers else 1))
+                # Naming a batch's new objects has a fixed cost, but helpers must be kept supplied.
+                size = self._size(len(left), BATCH_SECONDS * (0.5 if self._helpers else 3))
                 batch, left = left[:size], left[size:]
                 finished[batch.start] = self._own_tally(sifter, batch), len(batch)
             patience = 0 if left or first in finished else BATCH_SECONDS

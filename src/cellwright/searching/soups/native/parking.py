@@ -228,12 +228,13 @@ class Parking:
         with code.loop(0, state.awake_count.load()) as index:
             tile = null.sibling(state.awake.load().entry(index, WORD).widened())
             small = (tile.get("populations") - 1).below(MOST_SHIP_CELLS)
-            with code.when(small & (order.parked_count.load() < MOST_PARKED)):
-                others = code.value(0)
-                for way in {*range(9)} - {self._layout.centre}:
-                    others |= null.sibling(tile.get("links", way)).get("populations")
-                with code.when(others.equals(0)):
-                    code.call(self._park, address, tile.number)
+            others = code.value(0)
+            for way in {*range(9)} - {self._layout.centre}:
+                others |= null.sibling(tile.get("links", way)).get("populations")
+            # One number, so that there is one branch, and it is seldom taken.
+            unfit = others | (~small | (order.parked_count.load() >= MOST_PARKED)).widened()
+            with code.when(unfit.equals(0)):
+                code.call(self._park, address, tile.number)
         checked = code.variable(0)
         with code.forever() as leave_if:
             leave_if(checked.get() >= order.parked_count.load())
