@@ -15,11 +15,12 @@ run: $(RUNNABLE)
 setup: $(INSTALLED)
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 -m "not slow"
 
-# Windows, Direct3D, Metal, Arm, Firefox and the oldest libraries: see docs/platforms.md.
+# Windows, Direct3D, Metal, Arm, Firefox, WebGPU and the oldest libraries: see docs/platforms.md.
 test-platforms: $(INSTALLED) node_modules | $(UV_IF_MISSING)
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile tests/platforms
+	$(BIN)/python -m pytest -q -n 2 -m slow
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -88,9 +88,10 @@ def always_in_lanes(monkeypatch):
     monkeypatch.setattr(lifetimes, "ALONE_SECONDS", (1e9, 0, 0))
 
 
+@pytest.mark.parametrize("engine", ["cpu", pytest.param("gpu", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("case", IN_LANES, ids=str)
-def test_worlds_in_lanes(case, fast_engine):
-    assert isinstance(check_steps(case, fast_engine, 131)._engine, PackedEngine)
+def test_worlds_in_lanes(case, engine):
+    assert isinstance(check_steps(case, engine, 131)._engine, PackedEngine)
 
 
 @pytest.mark.parametrize("case", [*SEPARATE, IN_LANES[-1]], ids=str)

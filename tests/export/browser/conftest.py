@@ -41,14 +41,9 @@ def visits(tabs):
     assert "without WebGPU" in without or not without
 
 
-@pytest.fixture(params=[0, 1], ids=["webgpu", "wasm"])
+@pytest.fixture(params=[pytest.param(0, marks=pytest.mark.slow), 1], ids=["webgpu", "wasm"])
 def visit(request, visits):
     return visits[request.param]
-
-
-@pytest.fixture
-def gpu_visit(visits):
-    return visits[0]
 
 
 @pytest.fixture

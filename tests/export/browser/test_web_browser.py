@@ -176,6 +176,7 @@ def test_the_cut_the_orbit_and_a_new_soup_in_3d(visit, exported):
     visit.expect_text("population", 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "shape", "look"),
     [

@@ -72,16 +72,15 @@ def traffic(cell):
     ],
     ids=str,
 )
-def test_cells_equal_the_reference(visits, exported, tmp_path, rule, shape, boundary):
+def test_cells_equal_the_reference(visit, exported, tmp_path, rule, shape, boundary):
     world = reference(random_cells(shape, rule), rule, boundary=boundary, seed=4_000_000_000)
     world.step()  # an odd start, for the background of B0
     page = exported(file_of(world, tmp_path))
     world.step(20)
     assert world.population
-    for visit in visits:
-        visit.open(page)
-        visit.step(20)
-        visit.assert_shows(world)
+    visit.open(page)
+    visit.step(20)
+    visit.assert_shows(world)
 
 
 def test_chance_follows_the_seed_and_the_generation(visit, exported, tmp_path):
