@@ -287,3 +287,9 @@ def test_a_long_films_memory_stays_flat():
     finally:
         tracemalloc.stop()
     assert used[1] - used[0] < 60 * 1024  # a frame's pixels are 7 KB, and a generation's ages 8
+
+
+def test_a_float_stands_for_its_fraction(tmp_path):
+    cw.World(cw.load("glider")).film(tmp_path / "f-##.npz", 2, every=1 / 3)
+    shown = [cw.load(path).generation for path in sorted(tmp_path.glob("f-*.npz"))]
+    assert shown == [0, 0, 0, 1, 1, 1, 2]

@@ -59,6 +59,8 @@ def distinct(frames):
         ("glider", {"scale": 7, "palette": "lava"}, 4),
         ("glider", {"scale": None, "resolution": (101, 57), "trails": 6}, 4),
         ("glider", {"tween": True, "frames": 10, "scale": 12}, 10),
+        ("glider", {"tween": True, "every": 1 / 3, "scale": 12}, 12),
+        ("glider", {"tween": True, "every": "0.333", "scale": 12}, 12),
         (LIGHTWEIGHT, {}, 4),
         ("gosper-gun", {}, 30),
         ("gosper-gun", {"scale": 1, "resolution": (200, 150), "color_by": "age"}, 30),

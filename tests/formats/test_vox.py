@@ -187,3 +187,10 @@ def test_a_model_that_is_cut_short_is_refused(opened):
     for cut in range(8, 76):
         with pytest.raises(cw.CellwrightError, match="damaged"):
             opened(CORNER, cut=cut)
+
+
+def test_ages_take_the_place_of_states_with_a_notice(tmp_path):
+    world = cw.World(np.arange(8).reshape(2, 2, 2) % 5, "4/4/5/M")
+    with pytest.warns(UserWarning, match="holds no states"):
+        world.save(tmp_path / "a.vox", color_by="age")
+    np.testing.assert_array_equal(cw.load(tmp_path / "a.vox").to_numpy(), world.to_numpy() > 0)

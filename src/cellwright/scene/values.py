@@ -97,6 +97,9 @@ def _exact(value: Any, expected: str) -> Fraction:
         if abs(int(decimal[1] or 0)) > MOST_DIGITS:
             raise too_large
         number = Fraction(text)
+        # Python's 1/3 is a float that lies just short of a third.
+        if isinstance(value, float) and float(simple := number.limit_denominator()) == value:
+            number = simple
     else:
         raise CellwrightError(f"{expected}, not {value!r}")
     if max(number.numerator, number.denominator) >= 10**MOST_DIGITS:

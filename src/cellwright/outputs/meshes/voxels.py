@@ -1,5 +1,6 @@
 """A world as a MagicaVoxel model, in a palette's colours."""
 
+import warnings
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,6 +19,8 @@ def write(content: Content, look: Look, file: BinaryIO) -> None:
     colored, legend = Colored.of(content, look, box, half_diagonal(box)), vox.Legend()
     if not isinstance(content.rule, Shades):  # an age says nothing of the state
         legend = legend._replace(top_state=content.states - 1, shells=colored.shells)
+    else:
+        warnings.warn("a .vox coloured by age holds no states; it opens as a shape", stacklevel=1)
     if content.grid.bounded:
         legend = legend._replace(boundary=content.grid.boundary)
     vox.write(colored, box, vox.palette_of(colored.colors[1:], legend), file)

@@ -12,6 +12,7 @@ from cellwright.render.look import VIEWS, Look
 WHOLE_TURN = 360.0
 # A loop's generations a second, for periods up to each length. A GIF holds each rate exactly.
 LOOP_RATES = ((3, 4), (8, 5), (20, 10), (100, 20), (250, 25), (math.inf, 50))
+MOST_SLOW_PERIODS = 8
 MOST_LOOP_FRAMES = 1500  # unless the options ask for more
 LEAST_TURN_SECONDS = 6
 
@@ -61,8 +62,10 @@ class Pacing:
         if self.frames:
             generations, frames = period, self.frames
         elif self.every:
-            frames = (period / self.every).numerator
-            generations = int(frames * self.every)
+            share = period / self.every
+            if self.every < 1:  # or 0.333 would need 333 periods to come out even
+                share = share.limit_denominator(MOST_SLOW_PERIODS)
+            frames, generations = share.numerator, period * share.denominator
         elif glides:
             seconds = LEAST_TURN_SECONDS * max(turns, look.moves)
             generations = period * max(1, math.ceil(seconds * rate / period))
