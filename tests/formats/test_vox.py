@@ -68,7 +68,8 @@ def test_numbered_models_of_an_infinite_world_share_a_box(tmp_path):
 def test_a_model_coloured_by_age_comes_back_alive(tmp_path):
     world = cw.World(cw.Pattern([[[1]]], "0-6/1/2/N"), engine="reference")
     world.step(2)
-    _, colors = model(tmp_path, world, color_by="age")
+    with pytest.warns(UserWarning, match="holds no states"):
+        _, colors = model(tmp_path, world, color_by="age")
     assert len(set(colors.values())) == 3
     np.testing.assert_array_equal(cw.load(tmp_path / "a.vox").to_numpy(), world.to_numpy())
 
@@ -187,10 +188,3 @@ def test_a_model_that_is_cut_short_is_refused(opened):
     for cut in range(8, 76):
         with pytest.raises(cw.CellwrightError, match="damaged"):
             opened(CORNER, cut=cut)
-
-
-def test_ages_take_the_place_of_states_with_a_notice(tmp_path):
-    world = cw.World(np.arange(8).reshape(2, 2, 2) % 5, "4/4/5/M")
-    with pytest.warns(UserWarning, match="holds no states"):
-        world.save(tmp_path / "a.vox", color_by="age")
-    np.testing.assert_array_equal(cw.load(tmp_path / "a.vox").to_numpy(), world.to_numpy() > 0)

@@ -148,3 +148,10 @@ def test_w30_says_when_it_has_no_room():
         world.step(9)
     with pytest.warns(UserWarning, match="come round to the first"):
         world.step()
+
+
+def test_auto_takes_a_long_jump_of_a_regular_line_on_hashlife():
+    world = cw.World(np.ones(1, np.uint8), "E90", boundary="infinite")
+    world.step(2**30 + 7)
+    assert (world.engine, world.population) == ("hashlife", 2**4)  # 2 for each set bit
+    assert world.populations(9).tolist() == [2 ** (2**30 + n).bit_count() for n in range(7, 17)]

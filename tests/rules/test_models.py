@@ -336,3 +336,35 @@ def test_a_damaged_model_is_refused(old, new):
     assert old in text
     with pytest.raises(cw.CellwrightError, match="damaged"):
         cw.parse(text.replace(old, new))
+
+
+class Weather:
+    def __init__(self):
+        self.generators = [np.random.default_rng(1)]
+
+    def strikes(self):
+        return self.generators[0].random() < 1e-9
+
+    def next_state(self, cell):
+        return cell.state or self.strikes()
+
+
+WEATHER = Weather()
+
+
+def lightning():
+    return WEATHER.strikes()
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        WEATHER.next_state,
+        lambda cell: cell.state or lightning(),
+        lambda cell, weather=WEATHER: cell.state or weather.strikes(),
+    ],
+    ids=["a method", "a helper", "a default"],
+)
+def test_a_generator_is_noticed_wherever_the_function_keeps_it(function):
+    with pytest.raises(cw.CellwrightError, match="draws random numbers"):
+        cw.rule(function)

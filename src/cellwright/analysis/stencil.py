@@ -47,7 +47,7 @@ def refusal(rule: Transition) -> str:
     """Why the rule has no stencil, and its objects no apgcodes; or nothing."""
     form = rule.compiled_as
     if not isinstance(form, Totalistic | Lookup | Ranged | Table):
-        return f"objects are not named under {rule.family}"
+        return f"objects are not named under {form.family}"
     dying_cells_count = isinstance(form, Ranged) and len({form.values[0], *form.values[2:]}) > 1
     if rule.states > 2 and (dying_cells_count or not (rule.decays and form.decays)):
         return f"{rule} has {rule.states} states, and is not a Generations rule"

@@ -10,6 +10,7 @@ from cellwright.base.anchor import Anchor
 from cellwright.base.errors import CellwrightError
 from cellwright.base.grid import Grid
 from cellwright.cells.content import Content
+from cellwright.cells.lines import lifted_grid, lifted_rule
 from cellwright.engines.base import Builder, Engine, Limits
 from cellwright.engines.one_row import OneRowEngine
 from cellwright.engines.unbounded import growing, hashlife, tiles
@@ -75,9 +76,12 @@ def first_choice(content: Content) -> str:
 
 def _candidates(rule: Transition, grid: Grid) -> list[Candidate]:
     least = LEAST_CELLS_TO_CHOOSE["circuit" if compiler.has_circuit(rule) else "bytes"]
-    if grid.ndim == 1 or (grid.bounded and grid.box.volume < least):
+    if grid.bounded and (grid.ndim == 1 or grid.box.volume < least):
         return []
-    able = (name for name, module in SPARSE.items() if not module.refusal(rule, grid))
+    if grid.ndim == 1:  # a line would fill only one row of each tile
+        able = ["hashlife"] * (not hashlife.refusal(lifted_rule(rule), lifted_grid(grid)))
+    else:
+        able = [name for name, module in SPARSE.items() if not module.refusal(rule, grid)]
     dense = Candidate("cpu", functools.partial(_dense, _fastest_dense), growing.cost)
     return [dense, *(Candidate(name, _builder(name), SPARSE[name].cost) for name in able)]
 

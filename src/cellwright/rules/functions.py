@@ -1,15 +1,11 @@
 """Rules written as Python functions, which are called once for every neighbourhood."""
 
-import inspect
 import itertools
-import pickle
-import random
 import re
 import reprlib
 import warnings
 import zlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +14,7 @@ from numpy.typing import NDArray
 
 from cellwright.base.box import Point
 from cellwright.base.errors import CellwrightError, whole_number
+from cellwright.rules import generators
 from cellwright.rules.files import levels
 from cellwright.rules.neighborhoods import HEXAGONAL, MOORE, VON_NEUMANN
 from cellwright.rules.notations import counts, maps
@@ -48,9 +45,9 @@ def tabulated(function: Function, states: int, neighborhood: str, name: str | No
             f"a function's table has at most {MOST_CALLS:,} entries, which allows {most} states "
             f"with the {neighborhood} neighborhood, not {states}"
         )
-    before = random_states(function)
+    has_drawn = generators.watch(function)
     table = [_next_state(function, cells, states) for cells in _every(offsets, states)]
-    if random_states(function) != before:
+    if has_drawn():
         warnings.warn(
             "the function draws random numbers, but it is called only once for each arrangement "
             "of cells, so the result is one fixed rule in which nothing is left to chance",
@@ -73,17 +70,6 @@ def checked_name(name: str | None) -> str | None:
             f"another rule, unlike {name!r}"
         )
     return name
-
-
-def random_states(function: Callable[..., Any]) -> bytes:
-    """The states of the global generators, and of any that the function names."""
-    named: list[object] = []
-    with suppress(TypeError, ValueError):  # not written in Python, or a variable is not yet set
-        found = inspect.getclosurevars(function)
-        named = [*found.nonlocals.values(), *found.globals.values()]
-    kinds = random.Random, np.random.Generator, np.random.RandomState
-    own = [it for it in named if type(it) in kinds]
-    return pickle.dumps([random.getstate(), np.random.get_state(legacy=False), own])
 
 
 def _every(offsets: Sequence[Point], states: int) -> Cells:

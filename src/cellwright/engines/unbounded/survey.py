@@ -15,7 +15,7 @@ from cellwright.engines.base import Engine
 from cellwright.rules.transition import Transition
 
 PATCHES = 12
-PATCH_SHAPES = {2: (64, 64), 3: (16, 16, 32)}
+PATCH_SHAPES = {1: (1024,), 2: (64, 64), 3: (16, 16, 32)}
 # Until a pattern has been watched, each live cell is taken to keep so many cells busy.
 BUSY_CELLS_PER_LIVE_CELL = 8
 # The changes in a regular pattern compress to far less than this share of their size.
@@ -67,7 +67,7 @@ class Cost(NamedTuple):
 
 def circuit_weight(rule: Transition) -> float:
     """About how many times as much a cell costs under a rule with a circuit as under Life."""
-    return (rule.ndim - 1) * (1 + (rule.states - 2).bit_length() / 2)
+    return max(1, rule.ndim - 1) * (1 + (rule.states - 2).bit_length() / 2)
 
 
 class Surveyor:

@@ -17,9 +17,9 @@ import numpy as np
 
 from cellwright.base.box import Point
 from cellwright.base.errors import CellwrightError
+from cellwright.rules import generators
 from cellwright.rules.decisions.diagram import Builder, Node, Question
 from cellwright.rules.decisions.possible import is_possible, possible_answers
-from cellwright.rules.functions import random_states
 
 MOST_CALLS, MOST_QUESTIONS, MOST_SECONDS = 2**18, 512, 8
 CALLS_BETWEEN_CHECKS = 64
@@ -131,7 +131,7 @@ class Tracer:
 
     def trace(self) -> tuple[tuple[Node, ...], int]:
         """The diagram's nodes, and its root."""
-        before, deadline = random_states(self._function), time.monotonic() + MOST_SECONDS
+        has_drawn, deadline = generators.watch(self._function), time.monotonic() + MOST_SECONDS
         remembered: list[tuple[list[Turn], int | None]] = []
         for calls in range(MOST_CALLS):
             outcome = self._call()
@@ -142,7 +142,7 @@ class Tracer:
                     break
             if (root := self._back_up(outcome)) is not None:
                 self._replay(remembered)
-                if random_states(self._function) != before:
+                if has_drawn():
                     raise CellwrightError(f"the function draws random numbers; {INSTEAD_OF_RANDOM}")
                 return self._builder.nodes, root
         raise self._refusal(

@@ -44,10 +44,7 @@ class Finder:
         place, mixed = code.parameters[1:], code.value(0)
         for at in place:
             mixed = (mixed + at ^ mixed >> 29) * GOLDEN_RATIO
-        # Tiles that leap are those of one soup. They lie close together, so need no stirring.
-        probe = code.variable(
-            mixed >> 32 if self.layout.leap == 1 else (place[0] & 127) << 7 | place[1] & 127
-        )
+        probe = code.variable(mixed >> 32)
         with code.forever() as leave_if:
             entry = state.slots.load() + 4 * (probe.get() & state.slot_mask.load())
             tile = null.sibling(entry.load(WORD).widened())
