@@ -95,6 +95,7 @@ def test_ctrl_c_gives_the_census_so_far(tmp_path, capsys):
 
 
 @needs_mpi
+@pytest.mark.slow
 def test_ranks_give_the_same_census(capsys):
     command = [MPIEXEC, "-n", "3", *COMMAND, "--soups", "2e4"]
     done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=240)

@@ -55,6 +55,7 @@ def launch(count, *words, folder=None):
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])
+@pytest.mark.slow
 def test_uneven_slabs_agree_with_the_reference(count):
     result = launch(count, "-c", SCRIPT, folder=Path(__file__).parents[1])
     assert result.stdout.count("agreed") == count, result.stderr

@@ -22,7 +22,10 @@ from cellwright.export.pico import export
 from cellwright.scene import Scene
 
 pytest.importorskip("ziglang")
-pytestmark = pytest.mark.skipif(not has_emulator(), reason="needs `make node_modules`")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not has_emulator(), reason="needs `make node_modules`"),
+]
 
 ISOTROPIC = "B2-a3-cn/S12-k4iq"
 BRIANS_BRAIN = "/2/3"

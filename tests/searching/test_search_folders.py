@@ -42,6 +42,7 @@ def test_local_workers_give_the_same_table(tmp_path, unbroken):
 
 @needs_mpi
 @pytest.mark.parametrize("ranks", ["1", "2", "3"])
+@pytest.mark.slow
 def test_ranks_give_the_same_table(tmp_path, unbroken, ranks):
     command = [MPIEXEC, "-n", ranks, *COMMAND, tmp_path]
     done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120)

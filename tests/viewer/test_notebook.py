@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 from cellwright.viewer import theme
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium"),
     pytest.mark.skipif(not find_spec("jupyterlab"), reason="needs JupyterLab"),
 ]

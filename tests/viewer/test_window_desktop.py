@@ -13,6 +13,8 @@ from PIL import Image, ImageGrab
 
 import cellwright as cw
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 120
 GLIDER = [(5, 6), (6, 7), (7, 5), (7, 6), (7, 7)]
 SCALE, SIDE = 24, 32

@@ -12,6 +12,8 @@ from worlds import random_cells
 import cellwright as cw
 from cellwright.cli import main
 
+pytestmark = pytest.mark.slow
+
 GLIDER = "bo$2bo$3o!"
 
 
@@ -176,7 +178,6 @@ def test_the_cut_the_orbit_and_a_new_soup_in_3d(visit, exported):
     visit.expect_text("population", 0)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "shape", "look"),
     [
