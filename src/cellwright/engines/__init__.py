@@ -79,7 +79,7 @@ def _candidates(rule: Transition, grid: Grid) -> list[Candidate]:
     if grid.bounded and (grid.ndim == 1 or grid.box.volume < least):
         return []
     if grid.ndim == 1:  # a line would fill only one row of each tile
-        able = ["hashlife"] * (not hashlife.refusal(lifted_rule(rule), lifted_grid(grid)))
+        able = [] if hashlife.refusal(lifted_rule(rule), lifted_grid(grid)) else ["hashlife"]
     else:
         able = [name for name, module in SPARSE.items() if not module.refusal(rule, grid)]
     dense = Candidate("cpu", functools.partial(_dense, _fastest_dense), growing.cost)

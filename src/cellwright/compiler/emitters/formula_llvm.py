@@ -142,7 +142,7 @@ def _asks_for_none(steps: Sequence[Step], comparison: Step) -> Step | None:
 def _none_match(state: Value, data: Any, place: Place, target: Target) -> Value:
     stretches, table = data
     addresses = (place.at(first) + x for first, length in stretches for x in range(length))
-    # The least difference is 0 if any matches. This has twice the speed of a chain of comparisons.
+    # The least difference is 0 if any matches. That is quicker than a chain of comparisons.
     least = [_seen(it, state.type, table, target) ^ state for it in addresses]
     while len(least) > 1:
         least = [*least[2:], state.code.intrinsic("umin.*", state.type, *least[:2])]

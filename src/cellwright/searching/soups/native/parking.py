@@ -12,6 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 from llvmlite import ir
 
 from cellwright.compiler.native.code import BIT, BYTE, WORD, Code, Value
+from cellwright.engines.unbounded.tiles.finding import GOLDEN_RATIO
 from cellwright.engines.unbounded.tiles.layout import Layout
 from cellwright.engines.unbounded.tiles.leap_steps import LEAP, PITCH, PLANE_BYTES, ROWS
 from cellwright.engines.unbounded.tiles.records import Tile, state_at
@@ -22,7 +23,6 @@ Entry = TypeVar("Entry")
 MOST_PARKED = 48
 MOST_SHIP_CELLS = 40
 TILES_FOR_A_SHIP = 16  # those that it may lie on, and their neighbours
-GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64
 FAR = 2**20 * PITCH  # added before dividing, which would round negative places the wrong way
 
 

@@ -8,6 +8,7 @@ from llvmlite import ir
 from cellwright.compiler.native.code import BYTE, WORD, Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
+from cellwright.engines.unbounded.tiles.finding import GOLDEN_RATIO
 from cellwright.engines.unbounded.tiles.layout import Layout
 from cellwright.engines.unbounded.tiles.records import Tile, state_at
 from cellwright.searching.soups.native import layout as limits
@@ -23,7 +24,7 @@ from cellwright.searching.soups.native.layout import (
     cluster_at,
     order_at,
 )
-from cellwright.searching.soups.native.parking import GOLDEN_RATIO, Parking
+from cellwright.searching.soups.native.parking import Parking
 
 # Periods are in strides. A period counts once the population has followed it twice, and for at
 # least this many strides; steady growth must have lasted for the second number.
