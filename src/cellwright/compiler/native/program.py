@@ -4,6 +4,7 @@ import ctypes
 import functools
 import weakref
 from collections.abc import Callable
+from typing import Any
 
 import llvmlite.binding as llvm
 from llvmlite import ir
@@ -76,3 +77,8 @@ class Program:
         function = signature(self._addresses[name])
         function.program = self  # type: ignore[attr-defined]  # the code lives as long as it does
         return function
+
+
+def address_of(function: Any) -> int:
+    """Of a ctypes function, for native code to call."""
+    return ctypes.cast(function, ctypes.c_void_p).value or 0

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from cellwright.base import forks
+from cellwright.compiler.native.program import address_of
 
 MOST_THREADS = 256
 
@@ -40,4 +41,4 @@ def give_way_address() -> int:
         function = ctypes.windll.kernel32.SwitchToThread
     else:
         function = ctypes.CDLL(None).sched_yield
-    return ctypes.cast(function, ctypes.c_void_p).value or 0
+    return address_of(function)

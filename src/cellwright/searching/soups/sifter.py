@@ -18,23 +18,23 @@ from cellwright.cells.base import States
 from cellwright.cells.tiled.formats import PlaneTiles
 from cellwright.compiler.native import targets
 from cellwright.engines.unbounded import tiles
-from cellwright.engines.unbounded.tiles.stepper import Stepper
 from cellwright.rules.transition import Transition
 from cellwright.searching.soups.native import layout as native
-from cellwright.searching.soups.native import parking
+from cellwright.searching.soups.native import tiled
 from cellwright.searching.soups.native.clusters import BOX_ARRAY_BYTES
-from cellwright.searching.soups.native.layout import Cell, Cluster, Fate, Order
+from cellwright.searching.soups.native.layout import Cell, Cluster, Fate, Order, Plot
+from cellwright.searching.soups.native.leaps import ground as leaping
 from cellwright.searching.soups.native.settling import LONGEST_PERIOD, sifting_function
 
 MOST_SAMPLES = 10
 LIFESPANS_KEPT = 20
 # What one soup may use. The seconds become a number of tiles, so they are alike on every machine.
-SOUP_SECONDS, SOUP_BYTES, LEAST_TILES = 0.25, 2**25, 64
+SOUP_SECONDS = 0.25
 SECONDS_AT_A_TIME = 0.1
 BYTES_ENCODED_AT_ONCE = 2**21
-MOST_SIGHTINGS = MOST_NEW_CELLS = 2**16  # in one call, but for those of its last soup
+MOST_SIGHTINGS = MOST_NEW_CELLS = 2**16  # in one call, but for those of its last stride
 # The known clusters are forgotten before their table could be half full, so memory stays flat.
-MOST_KNOWN = native.KNOWN_SLOTS // 2 - MOST_SIGHTINGS - native.MOST_CLUSTERS
+MOST_KNOWN = native.KNOWN_SLOTS // 2 - 2 * MOST_SIGHTINGS
 # Odd, and otherwise arbitrary.
 HASH_BASES = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4D, 0xD6E8FEB86659FD93)
 
@@ -60,48 +60,41 @@ class Sifter:
         if reason := clusters.refusal(rule) or tiles.refusal(rule, grid):
             raise CellwrightError(f"there can be no census of soups: {reason}")
         self._namer, self._shape = clusters.Namer(rule), shape
-        self._stepper = stepper = Stepper(rule, grid, 1, leaps=True)
-        layout, self._format = stepper.layout, stepper.layout.format
-        self._spans = tuple(
-            -(-side // pitch) for side, pitch in zip(shape, layout.pitch, strict=True)
-        )
+        leaps = rule.ndim == 2 and isinstance(tiles.tile_format(rule), PlaneTiles)
+        self._land = land = leaping.land(rule) if leaps else tiled.land(rule, shape)
+        self._format, pitches = land.ground.format, land.ground.pitch
+        self._spans = tuple(-(-side // pitch) for side, pitch in zip(shape, pitches, strict=True))
         places = np.array(list(itertools.product(*map(range, self._spans))))
-        room = max(SOUP_BYTES // layout.record.itemsize, LEAST_TILES * len(places))
-        self._pool = stepper.pool(0, room)
-        self._sift = sifting_function(layout, rule.reach, targets.host_target())
+        self._sift = sifting_function(land.ground, rule.reach, targets.host_target())
         self._codes: list[tuple[str, ...]] = []  # by a cluster's number
-        self._order = order = NativeOrder(state=self._pool.address, place_count=len(places))
-        order.most_work = int(SOUP_SECONDS / stepper.tile_seconds)
-        for name in ("run", "recount", "edit", "slot"):
-            setattr(order, name, ctypes.cast(getattr(stepper.kernel, name), ctypes.c_void_p).value)
+        self._order = order = NativeOrder(**land.order, place_count=len(places))
+        order.most_work = int(SOUP_SECONDS / land.tile_seconds)
         self._arrays = self._allocate(places)
         for name, array in self._arrays.items():
             setattr(order, name, array.ctypes.data)
-        # Ships are put back without asking whether there is room.
-        self._pool.state.capacity -= (
-            parking.MOST_PARKED * parking.TILES_FOR_A_SHIP * (layout.leap > 1)
-        )
-        order.history += 3 * 8  # the first strides look back at populations that match none
+        # The first strides look back at three populations, which match none.
+        strides = native.MOST_STRIDES + 2 * LONGEST_PERIOD
+        self._histories = np.tile(-np.arange(1, strides + 4), (len(land.plots), 1))
+        plots = self._arrays["plots"]
+        for plot, own, history in zip(plots, land.plots, self._histories, strict=True):
+            plot["order"], plot["history"] = ctypes.addressof(order), history[3:].ctypes.data
+            for name, value in own.items():
+                plot[name] = value
+        plots["used"] = plots["first"]
 
     def _allocate(self, places: Numbers) -> dict[str, NDArray[Any]]:
-        format, capacity, ndim = self._format, self._pool.state.capacity, len(self._shape)
+        format, capacity, ndim = self._format, self._land.capacity, len(self._shape)
         cells = np.indices(format.shape).reshape(ndim, -1)
         offsets = np.empty((format.cells, ndim), np.int32)
         offsets[format.first_bits(list(cells)) // format.cell_bits] = cells.T
         bases = np.array(HASH_BASES, np.uint64)[:, None].repeat(native.LONGEST_SIDE, axis=1)
         bases[:, 0] = 1
-        strides = native.MOST_STRIDES + 2 * LONGEST_PERIOD
-        most_sightings = MOST_SIGHTINGS + 2 * native.MOST_CLUSTERS
+        plots = len(self._land.plots)
+        most_sightings = MOST_SIGHTINGS + 2 * plots * native.MOST_CLUSTERS
         return {
-            "scratch": self._stepper.scratch(),
+            "plots": np.zeros(plots, [(name, np.int64) for name in Plot._fields]),
             "places": places,
-            "numbers": np.zeros(len(places) + ndim, np.int64),
-            "ships": np.zeros(
-                parking.MOST_PARKED * parking.ship_bytes(self._stepper.layout), np.uint8
-            ),
-            "lone_tiles": np.full((capacity, len(parking.LoneTile._fields)), -1),
-            "tile_box": np.zeros(2 * ndim, np.int64),
-            "history": -np.arange(1, strides + 4),
+            "numbers": np.zeros(len(places), np.int64),
             "envelopes": memory.aligned_zeros(capacity * format.cells // 8),
             "earlier": memory.aligned_zeros(capacity * format.bytes),
             "offsets": offsets,
@@ -113,7 +106,7 @@ class Sifter:
             "known": np.zeros((native.KNOWN_SLOTS, 2), np.int64),
             "sightings": np.zeros(most_sightings, np.int64),
             "news": np.zeros((most_sightings, 2), np.int64),
-            "new_cells": np.zeros((MOST_NEW_CELLS + native.MOST_CELLS, 4), np.int64),
+            "new_cells": np.zeros((MOST_NEW_CELLS + plots * native.MOST_CELLS, 4), np.int64),
         }
 
     def tally(self, soups: States, first: int) -> Tally:
@@ -121,12 +114,9 @@ class Sifter:
         tally = Tally(Counter(), {}, {}, {})
         data, fates = self._encoded(soups), np.zeros((len(soups), 2), np.int64)
         order = self._order
-        order.soups, order.fates, order.done, order.soup_count = (
-            data.ctypes.data,
-            fates.ctypes.data,
-            0,
-            len(soups),
-        )
+        order.soups, order.fates = data.ctypes.data, fates.ctypes.data
+        order.sown, order.done, order.soup_count = 0, 0, len(soups)
+        self._arrays["plots"]["soup"] = -1
         try:
             while order.done < order.soup_count:
                 self._fill_lists()
@@ -156,20 +146,17 @@ class Sifter:
 
     def _encoded(self, soups: States) -> States:
         """`[soup, tile, byte]`. A soup lies in the middle, so it stays on few tiles for long."""
-        format, layout, ndim = self._format, self._stepper.layout, len(self._shape)
-        sides = [count * pitch for count, pitch in zip(self._spans, layout.pitch, strict=True)]
+        format, pitches, ndim = self._format, self._land.ground.pitch, len(self._shape)
+        sides = [count * pitch for count, pitch in zip(self._spans, pitches, strict=True)]
         starts = [(side - own) // 2 & -2 for side, own in zip(sides, self._shape, strict=True)]
         middle: Any = [slice(low, low + own) for low, own in zip(starts, self._shape, strict=True)]
-        inner: Any = [
-            slice(it, it + pitch) for it, pitch in zip(layout.margin, layout.pitch, strict=True)
-        ]
+        margins = [(side - pitch) // 2 for side, pitch in zip(format.shape, pitches, strict=True)]
+        inner: Any = [slice(it, it + pitch) for it, pitch in zip(margins, pitches, strict=True)]
         tile_count = self._order.place_count
         at_once = max(1, BYTES_ENCODED_AT_ONCE // (tile_count * format.cells))
         spread = np.zeros((at_once, *sides), np.uint8)
         blocks = np.zeros((at_once, *self._spans, *format.shape), np.uint8)
-        split = spread.reshape(
-            at_once, *itertools.chain(*zip(self._spans, layout.pitch, strict=True))
-        )
+        split = spread.reshape(at_once, *itertools.chain(*zip(self._spans, pitches, strict=True)))
         split = split.transpose(0, *range(1, 2 * ndim, 2), *range(2, 2 * ndim + 1, 2))
         if tile_count == 1:  # the soups can go straight to their tiles
             spread = blocks.reshape(at_once, *format.shape)[:, *inner]
@@ -184,11 +171,11 @@ class Sifter:
 
     def _fill_lists(self) -> None:
         """In short calls, between which Ctrl-C is heard."""
-        order, work = self._order, int(SECONDS_AT_A_TIME / self._stepper.tile_seconds)
+        order, work = self._order, int(SECONDS_AT_A_TIME / self._land.tile_seconds)
         order.sighting_count = order.news_count = order.new_cell_count = 0
         done = -1
         while done < order.done:
-            done, last_work = order.done, self._pool.state.work + work
+            done, last_work = order.done, order.work + work
             self._sift(ctypes.addressof(order), last_work, MOST_SIGHTINGS, MOST_NEW_CELLS)
 
     def _name_news(self) -> None:

@@ -53,22 +53,11 @@ class Layout:
     hint_bytes: int
     extents: Point  # in tiles, and 0 along an unbounded axis
     wraps: bool
-    leap: int = 1  # the generations of a step; see leap_steps.py
 
     @forks.cached_property
     def directions(self) -> list[Point]:
         """To the tiles round a tile, and itself. A set of them is a bit for each."""
         return list(itertools.product((-1, 0, 1), repeat=len(self.extents)))
-
-    @property
-    def margin(self) -> Point:
-        """The cells at each side of a tile that belong to its neighbours."""
-        return (self.leap if self.leap > 1 else 0,) * len(self.extents)
-
-    @property
-    def pitch(self) -> Point:
-        """From one tile's cells to the next one's."""
-        return tuple(side - 2 * it for side, it in zip(self.format.shape, self.margin, strict=True))
 
     @property
     def centre(self) -> int:
@@ -98,7 +87,6 @@ class Layout:
             ("edge", np.uint8),  # which edges of the grid cut it, or lie just beyond it
             ("populations", np.int32, 2),
             ("place", np.int64, len(self.extents)),
-            *[("leap_wakes", np.int32)] * (self.leap > 1),  # see leap_kernel.py
         ]
         gap = -np.dtype(header).itemsize % CACHE_LINE
         return np.dtype(

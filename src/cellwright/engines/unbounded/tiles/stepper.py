@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from cellwright import compiler
 from cellwright.base import memory
 from cellwright.base.grid import Grid
-from cellwright.cells.tiled.formats import PlaneTiles, SmallPlaneTiles
 from cellwright.compiler.families import Method
 from cellwright.compiler.native import targets
 from cellwright.engines.cpu.bytes import KERNELS
@@ -17,15 +16,13 @@ from cellwright.engines.cpu.threads import give_way_address
 from cellwright.engines.unbounded.tiles import (
     STEPPING_A_CELL,
     byte_steps,
-    leap_steps,
     solid_steps,
     table_steps,
     tile_format,
 )
 from cellwright.engines.unbounded.tiles.edges import Edges, sides_of
-from cellwright.engines.unbounded.tiles.kernel import Kernel, kernel_for
+from cellwright.engines.unbounded.tiles.kernel import kernel_for
 from cellwright.engines.unbounded.tiles.layout import Layout
-from cellwright.engines.unbounded.tiles.leap_kernel import leap_kernel_for
 from cellwright.engines.unbounded.tiles.pool import NativeState, Pool
 from cellwright.rules.transition import Transition
 
@@ -35,18 +32,13 @@ EDGE_COST = 3  # of a tile at the edge of a grid, in ordinary tiles
 class Stepper:
     """It must outlive its pools, which hold the addresses of its arrays."""
 
-    def __init__(self, rule: Transition, grid: Grid, threads: int, leaps: bool = False) -> None:
-        """With `leaps`, a step is several generations where there is a kernel for that."""
+    def __init__(self, rule: Transition, grid: Grid, threads: int) -> None:
         form: Any = rule.compiled_as
         format, method = tile_format(rule), compiler.method_of(rule)
         assert method is not None
         hint_bytes = self._scratch_bytes = 0
         self._table: NDArray[Any] = np.zeros(0)
-        leap = 1
-        if leaps and isinstance(format, PlaneTiles) and rule.ndim == 2:
-            format, leap = SmallPlaneTiles(2, format.planes), leap_steps.LEAP
-            hint_bytes = leap_steps.PLANE_BYTES // 2
-        elif method is Method.TREE:
+        if method is Method.TREE:
             hint_bytes, self._table = table_steps.HINT_BYTES, table_steps.table(form)
             self._scratch_bytes = table_steps.SCRATCH_BYTES
         elif method is not Method.CIRCUIT:
@@ -59,12 +51,11 @@ class Stepper:
         sides = sides_of(grid, format.shape, rule.reach)
         self.origin = tuple(-side.start for side in sides)  # the first corner of the tile at 0
         extents = tuple(side.tiles for side in sides)
-        self.layout = Layout(format, hint_bytes, extents, grid.boundary == "wrap", leap)
+        self.layout = Layout(format, hint_bytes, extents, grid.boundary == "wrap")
         self._edges = Edges(self.layout, sides, rule.reach)
-        build: Any = kernel_for if leap == 1 else leap_kernel_for
-        self.kernel: Kernel = build(form, self.layout, targets.host_target())
+        self.kernel = kernel_for(form, self.layout, targets.host_target())
         self._tickets = memory.aligned_zeros(threads * memory.CACHE_LINE)
-        self.tile_seconds = STEPPING_A_CELL[method] * format.cells * leap
+        self.tile_seconds = STEPPING_A_CELL[method] * format.cells
         inner_share = math.prod(max(0, 1 - it.kinds.bit_count() / (it.tiles or 1)) for it in sides)
         self.mean_cost = EDGE_COST - (EDGE_COST - 1) * inner_share  # in ordinary tiles
 

@@ -1,9 +1,11 @@
 """What Python and the native loop share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 
-from cellwright.compiler.native.code import Value
+from cellwright.compiler.native.code import Operand, Value
 
 Entry = TypeVar("Entry")
 
@@ -26,35 +28,29 @@ class Fate(IntEnum):
 
 
 class Order(NamedTuple, Generic[Entry]):
-    # The tiles' state and scratch, and their kernel's functions.
-    state: Entry
+    # The ground's own memory, and the functions that were compiled for the rule.
+    tiles: Entry
+    buffer: Entry
     scratch: Entry
     run: Entry
     recount: Entry
     edit: Entry
     slot: Entry
-    most_work: Entry  # the tiles that one soup may step
 
+    plots: Entry  # see `Plot`
+    work: Entry  # the tiles that the finished soups have stepped
+    most_work: Entry  # for one soup
     soups: Entry  # for each, the cells of the tiles at `places`
     places: Entry
     place_count: Entry
     numbers: Entry  # room for those tiles' numbers
+    sown: Entry
     done: Entry
     soup_count: Entry
 
-    history: Entry  # the population after each stride
-    strides: Entry
-    envelopes: Entry  # for each tile, a bit for each cell
+    envelopes: Entry  # for each tile of one plot, a bit for each cell
     earlier: Entry  # and its cells when the window began
     watched: Entry  # the tiles before this one have those two
-
-    ships: Entry  # see parking.py
-    parked_count: Entry
-    parked_population: Entry
-    lone_tiles: Entry
-    all_strides: Entry  # of all the soups so far
-    tile_box: Entry  # the least and the greatest places
-    boxed: Entry  # of the tiles before this one
 
     offsets: Entry  # for each bit of a tile, its coordinates
     powers: Entry  # for each axis, the powers of its base in the hash
@@ -75,6 +71,32 @@ class Order(NamedTuple, Generic[Entry]):
     news_count: Entry
     new_cells: Entry  # three coordinates, and the planes' bits or the state
     new_cell_count: Entry
+
+
+class Plot(NamedTuple, Generic[Entry]):
+    """Where one soup runs. The fields from `soup` on are zeroed for each."""
+
+    order: Entry
+    history: Entry  # the population after each stride
+    ships: Entry  # see parking.py
+    first: Entry  # of its tiles' numbers
+    used: Entry  # the number after the last
+    limit: Entry  # it has run out of room if `used` gets to this
+
+    soup: Entry  # -1 while it is idle
+    work: Entry  # the tiles stepped so far
+    population: Entry
+    strides: Entry
+    period: Entry  # of the last window, as the rest are in strides
+    failures: Entry  # the windows in a row that proved nothing
+    next_window: Entry
+    last_search: Entry  # for a period
+    parked_count: Entry
+    safe_until: Entry  # the first stride at which anything may have come near a parked ship
+    last_unparked: Entry
+
+
+PLOT_BYTES = 8 * len(Plot._fields)
 
 
 class Cell(NamedTuple, Generic[Entry]):
@@ -110,6 +132,21 @@ def fields_at(kind: type, address: Value) -> tuple[Value, ...]:
 
 def order_at(address: Value) -> Order[Value]:
     return Order(*fields_at(Order, address))
+
+
+def plot_at(address: Value) -> Plot[Value]:
+    return Plot(*fields_at(Plot, address))
+
+
+@contextmanager
+def busy_plots(first: Value, count: Operand) -> Iterator[Value]:
+    """A loop over the addresses of those that have a soup."""
+    code = first.code
+    with (
+        code.loop(first, first + count * PLOT_BYTES, PLOT_BYTES) as address,
+        code.when(plot_at(address).soup.load() >= 0),
+    ):
+        yield address
 
 
 def cell_at(cells: Value, index: Value) -> Cell[Value]:

@@ -5,26 +5,28 @@ from collections.abc import Callable
 
 from llvmlite import ir
 
-from cellwright.compiler.native.code import BYTE, WORD, Code, Value
+from cellwright.compiler.native.code import Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.unbounded.tiles.finding import GOLDEN_RATIO
-from cellwright.engines.unbounded.tiles.layout import Layout
-from cellwright.engines.unbounded.tiles.records import Tile, state_at
 from cellwright.searching.soups.native import layout as limits
 from cellwright.searching.soups.native.clusters import NEVER, Boxes, Clusters
 from cellwright.searching.soups.native.envelopes import Envelopes
+from cellwright.searching.soups.native.ground import Ground
 from cellwright.searching.soups.native.layout import (
+    PLOT_BYTES,
     STRIDE,
     Cluster,
     Fate,
     Order,
+    Plot,
     add_to,
+    busy_plots,
     cell_at,
     cluster_at,
     order_at,
+    plot_at,
 )
-from cellwright.searching.soups.native.parking import Parking
 
 # Periods are in strides. A period counts once the population has followed it twice, and for at
 # least this many strides; steady growth must have lasted for the second number.
@@ -35,90 +37,33 @@ FIRST_PERIOD_SEARCH = 24
 MOST_MULTIPLE = 16
 LAST_WINDOW = 5  # for the settled parts of an unsettled soup: periods of up to 6, and 15 and 30
 MOST_WAIT = 64  # for a meeting of ships, in case something else happens first
-VECTOR = ir.VectorType(BYTE, 32)
 
 
 @functools.lru_cache(maxsize=8)
-def sifting_function(layout: Layout, reach: int, target: Target) -> Callable[..., int]:
+def sifting_function(ground: Ground, reach: int, target: Target) -> Callable[..., int]:
     """`sift(order, last work, most sightings, most new cells)` does soups until one is passed."""
-    return Program(_Writer(layout, reach).module, target).function("sift")
+    return Program(_Writer(ground, reach).module, target).function("sift")
 
 
 class _Writer:
-    def __init__(self, layout: Layout, reach: int) -> None:
-        self.module, self._layout, self._ndim = ir.Module(), layout, len(layout.extents)
-        self._envelopes = Envelopes(self.module, layout)
+    def __init__(self, ground: Ground, reach: int) -> None:
+        self.module, self._ground, self._ndim = ir.Module(), ground, len(ground.pitch)
+        self._tending, self._steps = ground.emit(self.module), STRIDE // ground.leap
+        self._envelopes = Envelopes(self.module, ground)
         self._clusters = Clusters(self.module, self._ndim, reach)
-        self._parking = Parking(self.module, layout) if layout.leap > 1 else None
         self._reach, self._entry = reach, self._emit_entry()
-        self._stride = self._emit_stride()
         self._watch, self._period = self._emit_watch(), self._emit_period()
-        self._emit_sift(self._emit_sow(), self._emit_settle(), self._emit_report())
+        self._finish = self._emit_finish(self._emit_report())
+        self._emit_sift()
 
-    def _function(self, name: str, parameters: int = 0) -> tuple[Code, Order[Value]]:
+    def _function(self, name: str, parameters: int = 0) -> tuple[Code, Plot[Value], Order[Value]]:
         code = Code(self.module, name, 1 + parameters)
-        return code, order_at(code.parameters[0])
-
-    def _emit_sow(self) -> Code:
-        """Empty the pool, and put the next soup in it."""
-        code, order = self._function("sow")
-        address, size = order.state.load(), self._layout.format.bytes
-        state = state_at(address)
-        null, used = Tile.numbered(self._layout, state.records.load(), 0), state.used.load()
-        # The hash table's entries can be found only if they go in the reverse of their order.
-        with code.loop(1, used) as age:
-            tile = null.sibling(used - age)
-            place = (tile.get("place", axis) for axis in range(self._ndim))
-            code.call(order.slot.load(), address, *place).store(code.value(0, WORD))
-            with code.loop(0, self._layout.record.itemsize, 32) as offset:
-                (tile.address + offset).store(code.value(0, VECTOR))
-        state.used.store(code.value(1))
-        order.boxed.store(code.value(1))
-        add_to(order.all_strides, 1)  # so that no tile seems to have been alone a stride ago
-        counts = (
-            state.awake_count,
-            state.uncounted_count,
-            state.even_population,
-            state.odd_population,
-        )
-        for field in (*counts, state.clock, order.strides):
-            field.store(code.value(0))
-        count = order.place_count.load()
-        code.call(order.edit.load(), address, order.places.load(), count, order.numbers.load())
-        with code.loop(0, count) as index:
-            source = order.soups.load() + (order.done.load() * count + index) * size
-            target = null.sibling(order.numbers.load().entry(index)).buffer(code.value(0))
-            with code.loop(0, size, 32) as offset:
-                (target + offset).store((source + offset).load(VECTOR))
-            for hint in range(size, self._layout.buffer_bytes, 32):
-                (target + hint).store(code.value(-1, VECTOR))
-        code.finish()
-        return code
-
-    def _emit_stride(self) -> Code:
-        """`stride(order, age)` is so far into a window, or -1. It returns 0 if tiles ran out."""
-        code, order = self._function("stride", 1)
-        address, age = order.state.load(), code.parameters[1]
-        steps = STRIDE // self._layout.leap
-        each, done = (age < 0).choose(steps, 1), code.variable(0)
-        with code.loop(0, steps, each) as passed:
-            run = address, each, 0, order.scratch.load(), 2**62, 0, 2**62
-            done.set(done.get() + code.call(order.run.load(), *run))
-            with code.when(age >= 0):
-                code.call(self._envelopes.extend, code.parameters[0], age + passed + 1)
-        code.call(order.recount.load(), address)
-        if self._parking:
-            with code.when(age < 0):
-                code.call(self._parking.tend, code.parameters[0])
-        population = state_at(address).even_population.load()
-        place = order.history.load() + 8 * add_to(order.strides, 1)
-        place.store(population + order.parked_population.load())
-        code.finish(done.get().equals(steps).widened())
-        return code
+        plot = plot_at(code.parameters[0])
+        return code, plot, order_at(plot.order.load())
 
     def _emit_entry(self) -> Code:
-        """`entry(order, key)` is the address of the key, or of a 0, in the table of those known."""
-        code, order = self._function("entry", 1)
+        """`entry(plot, key)` is the address of the key, or of a 0, in the table of those known."""
+        code, _, order = self._function("entry", 1)
         probe = code.variable((key := code.parameters[1]) * GOLDEN_RATIO >> 40)
         with code.forever() as leave_if:
             entry = order.known.load() + 16 * (probe.get() & limits.KNOWN_SLOTS - 1)
@@ -128,26 +73,30 @@ class _Writer:
         return code
 
     def _emit_watch(self) -> Code:
-        """`watch(order, strides)` returns whether every cluster repeats. It may find none."""
-        code, order = self._function("watch", 1)
-        (address, strides), listed = code.parameters, code.variable(1)
-        if self._parking:
-            add_to(order.all_strides, 1)
-            with code.loop(0, order.parked_count.load()):
-                code.call(self._parking.unpark, address, 0)
+        """`watch(plot, strides)` returns whether every cluster repeats. It may find none."""
+        code, plot, order = self._function("watch", 1)
+        (address, strides), tending = code.parameters, self._tending
+        begun = code.call(tending.begin_window, address) if tending.begin_window else 0
         code.call(self._envelopes.extend, address, 0)
-        with code.loop(0, strides) as stride:
-            listed.set(listed.get() & code.call(self._stride, address, stride * STRIDE))
-        with code.when(listed.get().differs(0)):
+        with code.loop(0, strides):
+            with code.loop(0, self._steps):
+                code.call(tending.step, address, 1, 1)
+                code.call(self._envelopes.extend, address, 1)
+            code.call(tending.count, address, 1, 1)
+            _note_population(plot)
+        if tending.end_window:
+            code.call(tending.end_window, address, begun)
+        listed = code.variable(0)
+        with code.when(plot.used.load() < plot.limit.load()):
             listed.set(code.call(self._envelopes.list_cells, address))
         order.cluster_count.store(code.value(0))
         order.piece_count.store(code.value(0))
 
         def repeats(distance: int) -> Value:
             with code.when(
-                covered := code.call(self._clusters.cover, address, distance).differs(0)
+                covered := code.call(self._clusters.cover, plot.order.load(), distance).differs(0)
             ):
-                result.set(code.call(self._clusters.judge, address))
+                result.set(code.call(self._clusters.judge, plot.order.load()))
             order.cluster_count.store(covered.choose(order.cluster_count.load(), 0))
             return result.get()
 
@@ -179,9 +128,9 @@ class _Writer:
 
     def _emit_period(self) -> Code:
         """The least period of the latest populations; -1 if they rise steadily; or else 0."""
-        code, order = self._function("period")
-        count, found, period = order.strides.load(), code.variable(0), code.variable(0)
-        latest = order.history.load() + 8 * (count - 1)
+        code, plot, _ = self._function("period")
+        count, found, period = plot.strides.load(), code.variable(0), code.variable(0)
+        latest = plot.history.load() + 8 * (count - 1)
         with code.forever() as finish_if:
             period.set(lag := period.get() + 1)
             finish_if(found.get().differs(0) | (lag > (count // 3).at_most(LONGEST_PERIOD)))
@@ -200,77 +149,77 @@ class _Writer:
         code.finish(found.get())
         return code
 
-    def _emit_settle(self) -> Code:
-        """Note the soup's fate, and judge its clusters. Returns the last window's strides."""
-        code, order = self._function("settle")
-        address, state, history = (
-            code.parameters[0],
-            state_at(order.state.load()),
-            order.history.load(),
-        )
-        last_work = state.work.load() + order.most_work.load()
-        fate, window, period = code.variable(-1), code.variable(0), code.variable(0)
-        failures, next_try = code.variable(0), code.variable(0)
-        next_search = code.variable(FIRST_PERIOD_SEARCH)
-        with code.forever() as leave_if:
-            has_room = code.call(self._stride, address, -1).differs(0)
-            count = order.strides.load()
-            now, before, earlier = (history.entry(count - n) for n in (1, 2, 3))
-            level = now.equals(before) & now.equals(earlier) | state.awake_count.load().equals(0)
-            with code.when(~level & (period.get() < 2)):
-                failures.set(code.value(0))
-                next_try.set(code.value(0))
-            found = code.variable(level.widened())
-            with code.when(~level & (count >= next_search.get())):
-                next_search.set(count + (count >> 3) + 4)
-                found.set(code.call(self._period, address))
-            tired = (count >= limits.MOST_STRIDES) | (state.work.load() > last_work) | ~has_room
-            for condition, result in (
-                (tired, Fate.RESTLESS),
-                (found.get() < 0, Fate.GROWS),
-                (now > limits.MOST_POPULATION, Fate.EXPLODES),
-            ):
-                fate.set(condition.choose(int(result), fate.get()))
-            with code.when((fate.get() < 0) & (found.get() > 0) & (count >= next_try.get())):
-                period.set(found.get())
-                multiple = failures.get() % MOST_MULTIPLE + 1
-                window.set(
-                    (period.get() * multiple).at_most(
-                        period.get() * (code.value(LONGEST_PERIOD) // period.get())
-                    )
-                )
-                repeats = code.call(self._watch, address, window.get())
-                failures.set(failures.get() + (repeats ^ 1))
-                with code.when(repeats.differs(0)):
-                    meeting = code.call(self._clusters.meeting, address)
-                    next_try.set(order.strides.load() + (meeting * window.get()).at_most(MOST_WAIT))
-                    fate.set(meeting.equals(NEVER).choose(int(Fate.SETTLES), -1))
-            leave_if(fate.get() >= 0)
-        with code.when(fate.get().differs(int(Fate.SETTLES))):
-            window.set(fate.get().equals(int(Fate.EXPLODES)).choose(1, LAST_WINDOW))
-            code.call(self._watch, address, window.get())
+    def _decide(self, address: Value) -> None:
+        """After a stride, see whether a plot's soup has come to its fate."""
+        code, plot = address.code, plot_at(address)
+        order, count = order_at(plot.order.load()), plot.strides.load()
+        now, before, earlier = (plot.history.load().entry(count - n) for n in (1, 2, 3))
+        level = ((now ^ before) | (now ^ earlier)).equals(0)
+        afresh = ~level & (plot.period.load() < 2)
+        for field in (plot.failures, plot.next_window):
+            field.store(afresh.choose(0, field.load()))
+        found, fate, window = code.variable(level.widened()), code.variable(-1), code.variable(0)
+        searched = plot.last_search.load()
+        next_search = (searched + (searched >> 3) + 4).at_least(FIRST_PERIOD_SEARCH)
+        with code.when(~level & (count >= next_search)):
+            plot.last_search.store(count)
+            found.set(code.call(self._period, address))
+        tired = (count >= limits.MOST_STRIDES) | (plot.work.load() > order.most_work.load())
+        for condition, result in (
+            (tired | (plot.used.load() >= plot.limit.load()), Fate.RESTLESS),
+            (found.get() < 0, Fate.GROWS),
+            (now > limits.MOST_POPULATION, Fate.EXPLODES),
+        ):
+            fate.set(condition.choose(int(result), fate.get()))
+        with code.when((fate.get() < 0) & (found.get() > 0) & (count >= plot.next_window.load())):
+            plot.period.store(period := found.get())
+            multiple = plot.failures.load() % MOST_MULTIPLE + 1
+            window.set(period * multiple.at_most(code.value(LONGEST_PERIOD) // period))
+            repeats = code.call(self._watch, address, window.get())
+            add_to(plot.failures, repeats ^ 1)
+            with code.when(repeats.differs(0)):
+                meeting = code.call(self._clusters.meeting, plot.order.load())
+                wait = (meeting * window.get()).at_most(MOST_WAIT)
+                plot.next_window.store(plot.strides.load() + wait)
+                fate.set(meeting.equals(NEVER).choose(int(Fate.SETTLES), -1))
+        with code.when(fate.get() >= 0):
+            code.call(self._finish, address, fate.get(), window.get())
 
-        start = code.variable(order.strides.load() - 1 - period.get())
+    def _emit_finish(self, report: Code) -> Code:
+        """`finish(plot, fate, the last window's strides)` notes the result, and frees the plot."""
+        code, plot, order = self._function("finish", 2)
+        address, fate, window = (
+            code.parameters[0],
+            code.parameters[1],
+            code.variable(code.parameters[2]),
+        )
+        with code.when(fate.differs(int(Fate.SETTLES))):
+            window.set(fate.equals(int(Fate.EXPLODES)).choose(1, LAST_WINDOW))
+            code.call(self._watch, address, window.get())
+        history, period = plot.history.load(), plot.period.load()
+        start = code.variable(plot.strides.load() - 1 - period)
         with code.forever() as leave_if:
-            leave_if(
-                (start.get() < 0)
-                | history.entry(start.get()).differs(history.entry(start.get() + period.get()))
-            )
+            unlike = history.entry(start.get()).differs(history.entry(start.get() + period))
+            leave_if((start.get() < 0) | unlike)
             start.set(start.get() - 1)
-        record = order.fates.load() + 16 * order.done.load()
-        record.store(fate.get())
+        record = order.fates.load() + 16 * plot.soup.load()
+        record.store(fate)
         (record + 8).store(start.get() + 1)
-        code.finish(window.get())
+        code.call(report, address, window.get())
+        add_to(order.work, plot.work.load())
+        add_to(order.done, 1)
+        plot.soup.store(code.value(-1))
+        code.finish()
         return code
 
     def _emit_report(self) -> Code:
-        """`report(order, strides)` lists the clusters that repeat, and the cells of new ones."""
-        code, order = self._function("report", 1)
+        """`report(plot, strides)` lists the clusters that repeat, and the cells of new ones."""
+        code, plot, order = self._function("report", 1)
         boxes, count = Boxes(order.boxes.load(), self._ndim), order.cluster_count.load()
 
         def sight(entry: Value) -> None:
             _append(
-                order.sightings, order.sighting_count, [entry.entry(1) << 32 | order.done.load()]
+                order.sightings, order.sighting_count, [entry.entry(1) << 32 | plot.soup.load()]
             )
 
         # First mark each piece's cluster. Those that hold only known pieces are listed as those.
@@ -312,18 +261,38 @@ class _Writer:
         code.finish()
         return code
 
-    def _emit_sift(self, sow: Code, settle: Code, report: Code) -> None:
-        code, order = self._function("sift", 3)
+    def _emit_sift(self) -> None:
+        code, plots = Code(self.module, "sift", 4), self._ground.plots
         address, last_work, most_sightings, most_new_cells = code.parameters
+        first = (order := order_at(address)).plots.load()
         with code.forever() as leave_if:
             leave_if(order.done.load() >= order.soup_count.load())
-            leave_if(state_at(order.state.load()).work.load() > last_work)
+            leave_if(order.work.load() > last_work)
             leave_if(order.sighting_count.load() > most_sightings)
             leave_if(order.new_cell_count.load() > most_new_cells)
-            code.call(sow, address)
-            code.call(report, address, code.call(settle, address))
-            add_to(order.done, 1)
+            running = order.sown.load() - order.done.load()
+            with code.when((running < plots) & (order.sown.load() < order.soup_count.load())):
+                self._sow_idle(order, first)
+            code.call(self._tending.step, first, plots, self._steps)
+            code.call(self._tending.count, first, plots, 0)
+            with busy_plots(first, plots) as plot:
+                _note_population(plot_at(plot))
+                self._decide(plot)
         code.finish()
+
+    def _sow_idle(self, order: Order[Value], first: Value) -> None:
+        code = first.code
+        with code.loop(first, first + self._ground.plots * PLOT_BYTES, PLOT_BYTES) as address:
+            plot = plot_at(address)
+            with code.when((plot.soup.load() < 0) & (order.sown.load() < order.soup_count.load())):
+                for field in plot[Plot._fields.index("soup") :]:
+                    field.store(code.value(0))
+                plot.soup.store(add_to(order.sown, 1))
+                code.call(self._tending.sow, address)
+
+
+def _note_population(plot: Plot[Value]) -> None:
+    (plot.history.load() + 8 * (plot.strides.load() - 1)).store(plot.population.load())
 
 
 def _key(cluster: Cluster[Value]) -> Value:
