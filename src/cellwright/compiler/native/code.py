@@ -8,7 +8,7 @@ from llvmlite import ir
 
 BIT, BYTE, WORD, LONG = (ir.IntType(bits) for bits in (1, 8, 32, 64))
 POINTER = ir.PointerType()
-Operand = Any  # a Value, or a Python integer that takes the other operand's type
+Operand = Any  # a Value, or an integer or a list of lanes that takes the other operand's type
 
 
 Operator = Callable[[Any, Operand], "Value"]
@@ -144,7 +144,7 @@ class Variable:
 
 
 class Code:
-    """One function, from 64-bit integers to one. It ends with a call of `finish`."""
+    """One function, from 64-bit integers to one. It ends with `finish`, as a `when` may."""
 
     def __init__(self, module: ir.Module, name: str, parameters: int) -> None:
         self.function = ir.Function(module, ir.FunctionType(LONG, [LONG] * parameters), name)
@@ -160,8 +160,9 @@ class Code:
     def value(self, operand: Operand, kind: ir.Type = LONG) -> Value:
         if isinstance(operand, Value):
             return operand
-        lanes = [operand] * kind.count if isinstance(kind, ir.VectorType) else operand
-        return Value(self, ir.Constant(kind, lanes))
+        if isinstance(kind, ir.VectorType) and not isinstance(operand, list):
+            operand = [operand] * kind.count
+        return Value(self, ir.Constant(kind, operand))
 
     def variable(self, first: Operand, kind: ir.Type = LONG) -> Variable:
         return Variable(self.value(first, kind))

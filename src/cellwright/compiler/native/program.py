@@ -79,6 +79,6 @@ class Program:
         return function
 
 
-def address_of(function: Any) -> int:
+def function_address(function: Any) -> int:
     """Of a ctypes function, for native code to call."""
     return ctypes.cast(function, ctypes.c_void_p).value or 0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from cellwright.base.box import Lattice, Point
 from cellwright.cells.base import States
-from cellwright.compiler.native.program import address_of
+from cellwright.compiler.native.program import function_address
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.cpu import transposition
 from cellwright.engines.cpu.layout import Fold, Indices, Layout
@@ -18,7 +18,7 @@ from cellwright.engines.cpu.transposition import STRIP, Order, Recipe
 
 # Up to this many slots, a store for each lane would move too few cells.
 MOST_SHALLOW_SLOTS = 4
-MOVE_BYTES = address_of(ctypes.memmove)
+MOVE_BYTES = function_address(ctypes.memmove)
 
 
 class Sweep(NamedTuple):

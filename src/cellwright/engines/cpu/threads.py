@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from cellwright.base import forks
-from cellwright.compiler.native.program import address_of
+from cellwright.compiler.native.program import function_address
 
 MOST_THREADS = 256
 
@@ -41,4 +41,4 @@ def give_way_address() -> int:
         function = ctypes.windll.kernel32.SwitchToThread
     else:
         function = ctypes.CDLL(None).sched_yield
-    return address_of(function)
+    return function_address(function)

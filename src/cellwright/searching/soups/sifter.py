@@ -89,14 +89,19 @@ class Sifter:
         offsets[format.first_bits(list(cells)) // format.cell_bits] = cells.T
         bases = np.array(HASH_BASES, np.uint64)[:, None].repeat(native.LONGEST_SIDE, axis=1)
         bases[:, 0] = 1
+
+        def for_each_tile(size: int) -> NDArray[np.uint8]:
+            """Tile -1 is an empty one, and there is room to read a little beyond either end."""
+            return memory.aligned_zeros((capacity + 3) * size)[2 * size :]
+
         plots = len(self._land.plots)
         most_sightings = MOST_SIGHTINGS + 2 * plots * native.MOST_CLUSTERS
         return {
             "plots": np.zeros(plots, [(name, np.int64) for name in Plot._fields]),
             "places": places,
             "numbers": np.zeros(len(places), np.int64),
-            "envelopes": memory.aligned_zeros(capacity * format.cells // 8),
-            "earlier": memory.aligned_zeros(capacity * format.bytes),
+            "envelopes": for_each_tile(format.cells // 8),
+            "earlier": for_each_tile(format.bytes),
             "offsets": offsets,
             "powers": np.cumprod(bases, axis=1),
             "cells": np.zeros((native.MOST_CELLS + 2, len(Cell._fields)), np.int64),

@@ -6,7 +6,7 @@ import numpy as np
 
 from cellwright.base import memory
 from cellwright.compiler.native import targets
-from cellwright.compiler.native.program import address_of
+from cellwright.compiler.native.program import function_address
 from cellwright.engines.unbounded.hashlife.heap import Heap
 from cellwright.engines.unbounded.hashlife.layout import (
     CHILDREN_BYTES,
@@ -70,7 +70,7 @@ class Jumper:
             top=len(levels),
             frames=frames.ctypes.data,
             width=self._width,
-            leaf_step=address_of(self._leaf_step),
+            leaf_step=function_address(self._leaf_step),
             rule_table=self._table.ctypes.data,
             leaf_rest=generations % (1 << lowest - 2),
             squares=self._squares.ctypes.data,

@@ -1,6 +1,7 @@
 """What the census's loop needs of the tiles that soups run on. There are two kinds."""
 
 from collections.abc import Hashable
+from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
 
 from llvmlite import ir
@@ -8,8 +9,15 @@ from llvmlite import ir
 from cellwright.base.box import Point
 from cellwright.cells.tiled.formats import TileFormat
 from cellwright.compiler.native.code import Code, Value
+from cellwright.searching.soups.native.clusters import Clusters
 
 BITS, BITS_BYTES = ir.VectorType(ir.IntType(64), 4), 32  # a tile's cells are a multiple of these
+
+
+class Pieces(IntEnum):
+    TOO_LARGE = -1
+    SOME_DO_NOT = 0
+    ALL_REPEAT = 1
 
 
 class Tending(NamedTuple):
@@ -17,10 +25,11 @@ class Tending(NamedTuple):
 
     sow: Code  # `sow(plot)` empties it, and puts its soup in it
     step: Code  # `step(plot, plots, steps)`
-    count: Code  # `count(plot, plots, in a window)` ends a stride, and gives each its population
+    end_stride: Code  # `end_stride(plot, plots, in a window)` also gives each its population
     # A window is for one plot alone, and all its cells must be on its tiles.
     begin_window: Code | None = None
     end_window: Code | None = None  # it also takes what `begin_window` returned
+    find_pieces: Code | None = None  # a quick way to those of an envelope
 
 
 class Ground(Hashable, Protocol):
@@ -48,7 +57,7 @@ class Ground(Hashable, Protocol):
 
     def corner(self, order: Value, number: Value) -> list[Value]: ...
 
-    def emit(self, module: ir.Module) -> Tending: ...
+    def emit(self, module: ir.Module, clusters: Clusters) -> Tending: ...
 
 
 class Land(NamedTuple):

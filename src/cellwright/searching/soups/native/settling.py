@@ -12,7 +12,7 @@ from cellwright.engines.unbounded.tiles.finding import GOLDEN_RATIO
 from cellwright.searching.soups.native import layout as limits
 from cellwright.searching.soups.native.clusters import NEVER, Boxes, Clusters
 from cellwright.searching.soups.native.envelopes import Envelopes
-from cellwright.searching.soups.native.ground import Ground
+from cellwright.searching.soups.native.ground import Ground, Pieces
 from cellwright.searching.soups.native.layout import (
     PLOT_BYTES,
     STRIDE,
@@ -48,9 +48,9 @@ def sifting_function(ground: Ground, reach: int, target: Target) -> Callable[...
 class _Writer:
     def __init__(self, ground: Ground, reach: int) -> None:
         self.module, self._ground, self._ndim = ir.Module(), ground, len(ground.pitch)
-        self._tending, self._steps = ground.emit(self.module), STRIDE // ground.leap
         self._envelopes = Envelopes(self.module, ground)
         self._clusters = Clusters(self.module, self._ndim, reach)
+        self._tending, self._steps = ground.emit(self.module, self._clusters), STRIDE // ground.leap
         self._reach, self._entry = reach, self._emit_entry()
         self._watch, self._period = self._emit_watch(), self._emit_period()
         self._finish = self._emit_finish(self._emit_report())
@@ -82,48 +82,44 @@ class _Writer:
             with code.loop(0, self._steps):
                 code.call(tending.step, address, 1, 1)
                 code.call(self._envelopes.extend, address, 1)
-            code.call(tending.count, address, 1, 1)
+            code.call(tending.end_stride, address, 1, 1)
             _note_population(plot)
         if tending.end_window:
             code.call(tending.end_window, address, begun)
+        for count in (order.cluster_count, order.piece_count):
+            count.store(code.value(0))
+        with code.when(plot.used.load() >= plot.limit.load()):
+            code.finish(0)
         listed = code.variable(0)
-        with code.when(plot.used.load() < plot.limit.load()):
-            listed.set(code.call(self._envelopes.list_cells, address))
-        order.cluster_count.store(code.value(0))
-        order.piece_count.store(code.value(0))
 
         def repeats(distance: int) -> Value:
-            with code.when(
-                covered := code.call(self._clusters.cover, plot.order.load(), distance).differs(0)
-            ):
-                result.set(code.call(self._clusters.judge, plot.order.load()))
-            order.cluster_count.store(covered.choose(order.cluster_count.load(), 0))
-            return result.get()
+            with code.when(listed.get().equals(0)):
+                listed.set(code.call(self._envelopes.list_cells, address))
+            covered = code.variable(0)
+            with code.when(listed.get().differs(0)):
+                covered.set(code.call(self._clusters.cover, plot.order.load(), distance))
+            with code.when(covered.get().equals(0)):
+                order.cluster_count.store(code.value(0))
+                code.finish(0)
+            return code.call(self._clusters.judge, plot.order.load())
 
         # Close objects come in endless arrangements. But pieces that do not touch need not be
         # taken together, if each has been seen alone before, doing just the same.
-        result = code.variable(0)
-        with code.when(listed.get().differs(0)):
-            known, boxes = (
-                code.variable(repeats(self._reach)),
-                Boxes(order.boxes.load(), self._ndim),
-            )
-            with code.loop(0, order.cluster_count.load() * known.get()) as number:
-                entry = code.call(
-                    self._entry, address, _key(cluster_at(order.clusters.load(), number))
-                )
-                _append(
-                    order.pieces,
-                    order.piece_count,
-                    [entry, *boxes.get(number)[: limits.PIECE_FIELDS - 1]],
-                )
-                known.set(known.get() & entry.load().differs(0).widened())
-            with code.when(known.get().differs(0)):
-                order.piece_count.store(code.value(0))  # they are the clusters already
-            with code.when(known.get().equals(0)):
-                result.set(code.value(0))
-                repeats(self._clusters.clearance)
-        code.finish(result.get())
+        known = code.variable(int(Pieces.TOO_LARGE))
+        if tending.find_pieces:
+            known.set(code.call(tending.find_pieces, address, strides))
+        with code.when(known.get().equals(int(Pieces.TOO_LARGE))):
+            known.set(repeats(self._reach))
+        boxes = Boxes(order.boxes.load(), self._ndim)
+        with code.loop(0, order.cluster_count.load() * known.get()) as number:
+            entry = code.call(self._entry, address, _key(cluster_at(order.clusters.load(), number)))
+            corner = boxes.get(number)[: limits.PIECE_FIELDS - 1]
+            _append(order.pieces, order.piece_count, [entry, *corner])
+            known.set(known.get() & entry.load().differs(0).widened())
+        with code.when(known.get().differs(0)):
+            order.piece_count.store(code.value(0))  # they are the clusters already
+            code.finish(1)
+        code.finish(repeats(self._clusters.clearance))
         return code
 
     def _emit_period(self) -> Code:
@@ -274,7 +270,7 @@ class _Writer:
             with code.when((running < plots) & (order.sown.load() < order.soup_count.load())):
                 self._sow_idle(order, first)
             code.call(self._tending.step, first, plots, self._steps)
-            code.call(self._tending.count, first, plots, 0)
+            code.call(self._tending.end_stride, first, plots, 0)
             with busy_plots(first, plots) as plot:
                 _note_population(plot_at(plot))
                 self._decide(plot)

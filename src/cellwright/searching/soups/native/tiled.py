@@ -9,11 +9,12 @@ from cellwright.base.box import Point
 from cellwright.base.grid import Grid
 from cellwright.cells.tiled.formats import TileFormat
 from cellwright.compiler.native.code import WORD, Code, Value
-from cellwright.compiler.native.program import address_of
+from cellwright.compiler.native.program import function_address
 from cellwright.engines.unbounded.tiles.layout import Layout, State
 from cellwright.engines.unbounded.tiles.records import Tile, state_at
 from cellwright.engines.unbounded.tiles.stepper import Stepper
 from cellwright.rules.transition import Transition
+from cellwright.searching.soups.native.clusters import Clusters
 from cellwright.searching.soups.native.ground import BITS, BITS_BYTES, Land, Tending
 from cellwright.searching.soups.native.layout import Order, Plot, add_to, order_at, plot_at
 
@@ -27,7 +28,7 @@ def land(rule: Transition, shape: Point) -> Land:
     pool = stepper.pool(0, max(SOUP_BYTES // layout.record.itemsize, LEAST_TILES * own))
     order = {"tiles": pool.address, "scratch": scratch.ctypes.data}
     for name in ("run", "recount", "edit", "slot"):
-        order[name] = address_of(getattr(stepper.kernel, name))
+        order[name] = function_address(getattr(stepper.kernel, name))
     capacity = pool.state.capacity
     plots = [{"first": 1, "limit": capacity + 1}]
     kept = stepper, pool, scratch
@@ -60,8 +61,8 @@ class TiledGround:
         tile = self._tile(order, number)
         return [tile.get("place", axis) * side for axis, side in enumerate(self.pitch)]
 
-    def emit(self, module: ir.Module) -> Tending:
-        return Tending(self._emit_sow(module), _emit_step(module), _emit_count(module))
+    def emit(self, module: ir.Module, clusters: Clusters) -> Tending:
+        return Tending(self._emit_sow(module), _emit_step(module), _emit_end_stride(module))
 
     def _emit_sow(self, module: ir.Module) -> Code:
         code, plot, order = _function(module, "sow", 1)
@@ -116,8 +117,8 @@ def _emit_step(module: ir.Module) -> Code:
     return code
 
 
-def _emit_count(module: ir.Module) -> Code:
-    code, plot, order = _function(module, "count", 3)
+def _emit_end_stride(module: ir.Module) -> Code:
+    code, plot, order = _function(module, "end_stride", 3)
     code.call(order.recount.load(), order.tiles.load())
     add_to(plot.strides, 1)
     plot.population.store(_state(plot.order.load()).even_population.load())

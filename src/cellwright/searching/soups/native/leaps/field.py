@@ -24,6 +24,7 @@ WAYS: list[Point] = [it for it in itertools.product((-1, 0, 1), repeat=2) if any
 PLOTS, PLOT_TILES = 4, 2**16
 FLAGS_AT_ONCE = 64  # a plot's first so many numbers are not used
 SLOTS = 2 * PLOT_TILES
+REMEMBERED = 2**12  # see pieces.py
 # A place is y << 16 | x, in tiles. No soup lives long enough to get this far from its start.
 MIDDLE = 2**14
 
@@ -57,7 +58,8 @@ def field_type(planes: int) -> np.dtype[Any]:
         ("records", record_type(planes)),
     ]
     return np.dtype(
-        [(name, kind, count) for name, kind in arrays] + [("slots", np.uint64, PLOTS * SLOTS)]
+        [(name, kind, count) for name, kind in arrays]
+        + [("slots", np.uint64, PLOTS * SLOTS), ("verdicts", "V64", REMEMBERED)]
     )
 
 

@@ -12,12 +12,13 @@ from cellwright.compiler.circuits.decay import plane_count
 from cellwright.compiler.families import Method
 from cellwright.compiler.native import targets
 from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
-from cellwright.compiler.native.program import address_of
+from cellwright.compiler.native.program import function_address
 from cellwright.engines.unbounded.tiles import STEPPING_A_CELL
 from cellwright.rules.transition import Transition
+from cellwright.searching.soups.native.clusters import Clusters
 from cellwright.searching.soups.native.ground import BITS, Land, Tending
 from cellwright.searching.soups.native.layout import add_to, busy_plots, order_at, plot_at
-from cellwright.searching.soups.native.leaps import parking, steps
+from cellwright.searching.soups.native.leaps import parking, pieces, steps
 from cellwright.searching.soups.native.leaps.field import (
     FLAGS_AT_ONCE,
     LEAP,
@@ -48,7 +49,7 @@ def land(rule: Transition) -> Land:
         }
         for number, own in enumerate(ships)
     ]
-    order = {"tiles": field.ctypes.data, "run": address_of(leap)}
+    order = {"tiles": field.ctypes.data, "run": function_address(leap)}
     seconds = STEPPING_A_CELL[Method.CIRCUIT] * ground.format.cells * LEAP
     return Land(ground, seconds, PLOT_TILES, order, plots, (field, ships, leap))
 
@@ -77,15 +78,16 @@ class LeapingGround:
     def corner(self, order: Value, number: Value) -> list[Value]:
         return Field.of(self.planes, order).corner(number)
 
-    def emit(self, module: ir.Module) -> Tending:
+    def emit(self, module: ir.Module, clusters: Clusters) -> Tending:
         upkeep = Upkeep(module, self.planes)
         ships = parking.Parking(upkeep)
         return Tending(
             _emit_sow(upkeep),
             _emit_step(upkeep),
-            _emit_count(upkeep, ships),
+            _emit_end_stride(upkeep, ships),
             _emit_begin_window(upkeep, ships),
             _emit_end_window(upkeep),
+            pieces.emit(upkeep, clusters),
         )
 
 
@@ -135,8 +137,8 @@ def _emit_step(upkeep: Upkeep) -> Code:
     return code
 
 
-def _emit_count(upkeep: Upkeep, ships: parking.Parking) -> Code:
-    code, field = upkeep.function("count", 2)
+def _emit_end_stride(upkeep: Upkeep, ships: parking.Parking) -> Code:
+    code, field = upkeep.function("end_stride", 2)
     first, plots, in_a_window = code.parameters
     order, length = plot_at(first).order.load(), code.variable(0)
     with busy_plots(first, plots) as plot:

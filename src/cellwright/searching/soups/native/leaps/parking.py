@@ -6,6 +6,7 @@ later, and shifted, they are a ship; and while it has that much room, its place 
 """
 
 import functools
+import operator
 from typing import Generic, NamedTuple, TypeVar
 
 from cellwright.compiler.native.code import BIT, WORD, Code, Value
@@ -108,7 +109,7 @@ class Parking:
         corner = _corner(ship)
         with code.loop(ship.top.load(), ship.bottom.load() + 1) as row:
             words = [_word(cells, row, plane) for plane in range(field.planes)]
-            bits = functools.reduce(Value.__or__, [it.load(WORD).widened() for it in words])
+            bits = functools.reduce(operator.or_, [it.load(WORD).widened() for it in words])
             with code.each_bit(bits) as bit:
                 y, x = corner[0] + row - LEAP, corner[1] + bit - LEAP
                 number = code.call(self._upkeep.tile_at, address, y // PITCH << 16 | x // PITCH)

@@ -29,9 +29,7 @@ ABREAST = 3  # the tiles that are stepped together, if each fits in two vectors
 INSIDE = [0x0FFFFFF0 * (2 <= lane < 14) for lane in range(16)]
 # The lanes, and the bytes of each, that are seen from before, within and after a tile.
 LANES, BYTES = (range(2, 4), range(2, 14), range(12, 14)), (0b0001, 0b1111, 0b1000)
-SEEN_FROM = ir.Constant(
-    VECTOR, [sum(BYTES[x + 1] << 4 * lane for lane in LANES[y + 1]) for y, x in WAYS]
-)
+SEEN_FROM = [sum(BYTES[x + 1] << 4 * lane for lane in LANES[y + 1]) for y, x in WAYS]
 
 
 def changes_in(differences: Value) -> Value:
@@ -111,7 +109,7 @@ def _leap(
 
     differences, target = code.value(0, ROWS), field.cells(number, other_buffer=True)
     for offset, plane in zip(chain(*offsets), chain(*states), strict=True):
-        new = flipped(plane, LEAP).viewed(ROWS) & Value(code, ir.Constant(ROWS, INSIDE))
+        new = flipped(plane, LEAP).viewed(ROWS) & INSIDE
         differences |= new ^ (around[0, 0] + offset).load(ROWS)
         (target + offset).store(new)
     for half, cells in enumerate(seen):

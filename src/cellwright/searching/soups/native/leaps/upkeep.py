@@ -88,7 +88,7 @@ class Upkeep:
     def wake(self, field: Field, order: Value, number: Value, changes: Value) -> None:
         """Flag the tiles that can see the changes in one. Tile 0 is flagged for the rest."""
         code, links = number.code, field.part(number, "links")
-        woken = (changes.spread(len(WAYS)) & Value(code, SEEN_FROM)).differs(0)
+        woken = (changes.spread(len(WAYS)) & SEEN_FROM).differs(0)
         missing = (woken & links.load(LINKS).equals(0)).viewed(BYTE).widened()
         with code.when(missing.differs(0)):
             code.call(self._make_neighbours, owner(order, number), number, missing)

@@ -1,0 +1,224 @@
+"""Cut an envelope into pieces that do not touch, a whole piece at a time.
+
+Nearly all the pieces of ash fit in a small view. One is found by flooding the view from its first
+cell. Nothing outside it can reach it, so its cells and envelope fix what it does in a window, and
+only a piece that has not been met lately is judged cell by cell.
+"""
+
+import functools
+import operator
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
+
+from cellwright.compiler.native.code import LONG, WORD, Code, Value
+from cellwright.engines.unbounded.tiles.finding import GOLDEN_RATIO
+from cellwright.engines.unbounded.tiles.records import any_set, lanes_set
+from cellwright.searching.soups.native.clusters import Boxes, Clusters
+from cellwright.searching.soups.native.ground import Pieces
+from cellwright.searching.soups.native.layout import (
+    MOST_CLUSTERS,
+    Cluster,
+    add_to,
+    cell_at,
+    cluster_at,
+    fields_at,
+    order_at,
+    plot_at,
+)
+from cellwright.searching.soups.native.leaps.field import (
+    LEAP,
+    LINKS,
+    PITCH,
+    PLANE_BYTES,
+    REMEMBERED,
+    ROWS,
+    Field,
+)
+from cellwright.searching.soups.native.leaps.steps import VECTOR
+from cellwright.searching.soups.native.leaps.upkeep import Upkeep
+
+Entry = TypeVar("Entry")
+
+# A view is 16 rows of 24 cells. It begins at an even row, so the first cell is in row 1 or 2.
+FIRST_COLUMN = 11
+RIM = [2**PITCH - 1, *[1 | 1 << PITCH - 1] * 14, 2**PITCH - 1]
+
+
+class Verdict(NamedTuple, Generic[Entry]):
+    """What `judge` made of a piece. Its box is within its view."""
+
+    digest: Entry
+    key: Entry  # 0 if it does not repeat
+    shift_y: Entry
+    shift_x: Entry
+    top: Entry
+    left: Entry
+    bottom: Entry
+    right: Entry
+
+
+class View:
+    """Reads the cells round one, from the four tiles that they may lie on."""
+
+    def __init__(self, field: Field, number: Value, row: Value, column: Value) -> None:
+        code = number.code
+        top, left = (row - 1 & -2) - LEAP, column - (FIRST_COLUMN + LEAP)
+        self.corner = [
+            at + LEAP + by for at, by in zip(field.corner(number), (top, left), strict=True)
+        ]
+        self.first_row = row - LEAP - top
+        before = [(it < 0).widened() for it in (top, left)]
+        self._lane, self._column = (top + before[0] * PITCH + LEAP) >> 1, left + before[1] * PITCH
+        lanes = code.value([*range(16)], ROWS)
+        self._lower = lanes >= (code.value(PITCH + LEAP) - 2 * self._lane).narrowed(WORD).spread(16)
+
+        def tile(down: int, across: int) -> Value:
+            way = (before[0] * -3 - before[1]) + (4 + 3 * down + across)
+            link = field.part(number, "links").entry(way - (way > 4).widened(), WORD).widened()
+            return way.equals(4).choose(number, link)
+
+        self._tiles = [[tile(down, across) for down in (0, 1)] for across in (0, 1)]
+
+    def read(self, plane_of: Callable[[Value], Value]) -> Value:
+        def rows(number: Value, lane: Value) -> Value:
+            even, odd = ((plane_of(number) + 4 * lane + half).load(LINKS) for half in (0, 64))
+            return even.shuffled([n // 2 + 8 * (n % 2) for n in range(16)], odd)
+
+        left, right = (
+            self._lower.choose(rows(lower, self._lane - PITCH // 2), rows(upper, self._lane))
+            >> LEAP
+            for upper, lower in self._tiles
+        )
+        by = self._column.narrowed(WORD).spread(16)
+        found: Value = (left >> by | right << (by.code.value(PITCH, ROWS) - by)) & 2**PITCH - 1
+        return found
+
+
+def emit(upkeep: Upkeep, clusters: Clusters) -> Code:
+    """`find_pieces(plot, strides)` lists them as if they were clusters, and returns `Pieces`."""
+    take = _emit_take(upkeep, clusters)
+    code, _ = upkeep.function("find_pieces", 1)
+    plot = plot_at(code.parameters[0])
+    order, room = order_at(plot.order.load()), code.scratch(PLANE_BYTES)
+    order.cluster_count.store(code.value(0))
+    with code.loop(0, order.watched.load()) as index:
+        envelope = order.envelopes.load() + index * PLANE_BYTES
+        even, odd = ((envelope + half).load(ROWS) for half in (0, 64))
+        # A first cell has no neighbour before it. Some others pass this test too.
+        firsts = [
+            rows & ~(rows << 1 | above << 1 | above | above >> 1)
+            for rows, above in ((even, odd.slid(1)), (odd, even))
+        ]
+        room.store(both := firsts[0].joined(firsts[1]))
+        with (
+            code.each_bit(lanes_set(both).widened()) as word,
+            code.each_bit(room.entry(word, WORD).widened()) as column,
+        ):
+            place = plot.first.load() + index, (word & 15) * 2 + (word >> 4), column
+            result = code.call(take, *code.parameters, *place)
+            with code.when(result.differs(int(Pieces.ALL_REPEAT))):
+                code.finish(result)
+    code.finish(int(Pieces.ALL_REPEAT))
+    return code
+
+
+def _emit_take(upkeep: Upkeep, clusters: Clusters) -> Code:
+    """`take_piece(plot, strides, tile, row, column)` lists any piece that begins there."""
+    code, field = upkeep.function("take_piece", 4)
+    plot, strides = plot_at(code.parameters[0]), code.parameters[1]
+    order, view = order_at(plot.order.load()), View(field, *code.parameters[2:])
+    planes = range(0, field.planes * PLANE_BYTES, PLANE_BYTES)
+
+    def index(number: Value) -> Value:
+        return (number - plot.first.load()).at_least(-1)
+
+    lanes = code.value([*range(16)], ROWS)
+    row = view.first_row.narrowed(WORD).spread(16)
+    seed = lanes.equals(row).choose(1 << FIRST_COLUMN, 0, ROWS)
+    piece = _flooded(seed, view.read(lambda it: order.envelopes.load() + index(it) * PLANE_BYTES))
+    with code.when(
+        any_set(
+            piece
+            & (lanes < row).choose(-1, (seed - 1) & lanes.equals(row).choose(-1, 0, ROWS), ROWS)
+        )
+    ):
+        code.finish(int(Pieces.ALL_REPEAT))
+    count = order.cluster_count.load()
+    with code.when(any_set(piece & RIM) | (count >= MOST_CLUSTERS - 1)):
+        code.finish(int(Pieces.TOO_LARGE))
+    before = [
+        view.read(lambda it, at=at: order.earlier.load() + index(it) * planes.stop + at) & piece
+        for at in planes
+    ]
+    digest = _digest([piece, *before]) + strides
+    address = field.address("verdicts", digest >> 20 & REMEMBERED - 1)
+    verdict = Verdict(*fields_at(Verdict, address))
+    cluster, boxes = cluster_at(order.clusters.load(), count), Boxes(order.boxes.load(), 2)
+    with code.when(verdict.digest.load().differs(digest)):
+        after = [view.read(lambda it, at=at: field.cells(it) + at) for at in planes]
+        _judge(clusters, plot.order.load(), piece, before, after)
+        key = cluster.repeats.load() * cluster.key.load()
+        values = digest, key, cluster[0].load(), cluster[1].load(), *boxes.get(count)
+        for place, value in zip(verdict, values, strict=True):
+            place.store(value)
+    boxes.set(count, [it.load() + at for it, at in zip(verdict[4:], view.corner * 2, strict=True)])
+    cluster[0].store(verdict.shift_y.load())
+    cluster[1].store(verdict.shift_x.load())
+    cluster.key.store(key := verdict.key.load())
+    cluster.repeats.store(code.value(1))
+    cluster.pieces.store(code.value(0))
+    order.cluster_count.store(count + 1)
+    code.finish(key.differs(0).choose(int(Pieces.ALL_REPEAT), int(Pieces.SOME_DO_NOT)))
+    return code
+
+
+def _flooded(seed: Value, envelope: Value) -> Value:
+    def grown(cells: Value) -> Value:
+        wide = cells << 1 | cells | cells >> 1
+        # The rows wrap round, which matters only to a piece that has reached the rim.
+        above, below = (wide.shuffled([(n + by) % 16 for n in range(16)]) for by in (-1, 1))
+        found: Value = (above | wide | below) & envelope
+        return found
+
+    piece = seed.code.variable(seed)
+    with seed.code.forever() as leave_if:
+        nearly = grown(grown(grown(piece.get())))
+        piece.set(grown(nearly))
+        leave_if(~any_set(piece.get() ^ nearly))
+    return piece.get()
+
+
+def _digest(views: list[Value]) -> Value:
+    code = views[0].code
+    total = code.value(0, VECTOR)
+    for number, view in enumerate(views):
+        salts = [GOLDEN_RATIO * (8 * number + lane + 1) % 2**63 for lane in range(8)]
+        mixed = view.viewed(VECTOR) ^ salts
+        for _ in range(2):
+            mixed = (mixed ^ mixed >> 32) * GOLDEN_RATIO
+        total += mixed ^ mixed >> 29
+    return code.intrinsic("vector.reduce.add.*", LONG, total)
+
+
+def _judge(
+    clusters: Clusters, address: Value, piece: Value, before: list[Value], after: list[Value]
+) -> None:
+    """As the one cluster of its cells, but in the place after those that are listed."""
+    code, order, views = address.code, order_at(address), [piece, *before, *after]
+    room, count = code.scratch(64 * len(views)), order.cluster_count.load()
+    for number, view in enumerate(views):
+        (room + 64 * number).store(view)
+    order.cell_count.store(code.value(0))
+    with code.loop(0, 16) as y, code.each_bit(room.entry(y, WORD).widened()) as x:
+        bits = [room.entry(y + 16 * it, WORD).widened() >> x & 1 for it in range(1, len(views))]
+        cell = cell_at(order.cells.load(), add_to(order.cell_count, 1))
+        cell[0].store(y)
+        cell[1].store(x)
+        for place, own in ((cell.before, bits[: len(before)]), (cell.after, bits[len(before) :])):
+            place.store(functools.reduce(operator.or_, [it << n for n, it in enumerate(own)]))
+    sizes = (order.boxes, 4), (order.clusters, 8 * len(Cluster._fields))
+    firsts = [(place, add_to(place, count * size)) for place, size in sizes]
+    code.call(clusters.cover, address, 1)
+    code.call(clusters.judge, address)
+    for place, first in firsts:
+        place.store(first)
