@@ -200,8 +200,9 @@ class Code:
         return Value(self, self.builder.call(module.globals[name], [a.raw for a in arguments]))
 
     @contextmanager
-    def when(self, condition: Value) -> Iterator[None]:
-        with self.builder.if_then(condition.raw):
+    def when(self, condition: Value, rarely: bool = False) -> Iterator[None]:
+        """With `rarely`, LLVM saves registers for a call within the block, and not before it."""
+        with self.builder.if_then(condition.raw, likely=False if rarely else None):
             yield
 
     @contextmanager

@@ -53,13 +53,14 @@ class Envelopes:
             with code.loop(0, size, BITS_BYTES) as offset:
                 (order.earlier.load() + index * size + offset).store((source + offset).load(BITS))
             with code.loop(0, self._size, BITS_BYTES) as offset:
-                (envelopes + index * self._size + offset).store(self._occupied(source, offset))
+                own = self._ground.own(self._occupied(source, offset), offset)
+                (envelopes + index * self._size + offset).store(own)
         order.watched.store(count)
         with code.loop(0, begins.choose(0, count)) as index:
             cells = self._ground.cells(address, first + index)
             with code.loop(0, self._size, BITS_BYTES) as offset:
-                new = self._occupied(cells, offset)
-                new |= self._ground.between(address, first + index, offset)
+                new = self._ground.between(address, first + index, offset)
+                new = self._ground.own(new | self._occupied(cells, offset), offset)
                 envelope = envelopes + index * self._size + offset
                 envelope.store(envelope.load(BITS) | new)
         code.finish()

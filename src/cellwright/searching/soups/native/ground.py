@@ -55,6 +55,9 @@ class Ground(Hashable, Protocol):
     def between(self, order: Value, number: Value, offset: Value) -> Value:
         """The `BITS` of the cells that were not dead at a generation that the last step hid."""
 
+    def own(self, bits: Value, offset: Value) -> Value:
+        """Those of the `BITS` that are not in a tile's margin."""
+
     def corner(self, order: Value, number: Value) -> list[Value]: ...
 
     def emit(self, module: ir.Module, clusters: Clusters) -> Tending: ...

@@ -57,6 +57,9 @@ class TiledGround:
     def between(self, order: Value, number: Value, offset: Value) -> Value:
         return order.code.value(0, BITS)
 
+    def own(self, bits: Value, offset: Value) -> Value:
+        return bits
+
     def corner(self, order: Value, number: Value) -> list[Value]:
         tile = self._tile(order, number)
         return [tile.get("place", axis) * side for axis, side in enumerate(self.pitch)]

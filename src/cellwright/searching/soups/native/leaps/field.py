@@ -19,6 +19,7 @@ from cellwright.searching.soups.native.layout import PLOT_BYTES, order_at
 
 LEAP, PITCH = 4, 24
 PLANE_BYTES = 128
+INSIDE = [0x0FFFFFF0 * (2 <= lane < 14) for lane in range(16)]  # a tile's own cells among `ROWS`
 ROWS, LINKS = ir.VectorType(WORD, 16), ir.VectorType(WORD, 8)
 WAYS: list[Point] = [it for it in itertools.product((-1, 0, 1), repeat=2) if any(it)]
 PLOTS, PLOT_TILES = 4, 2**16
@@ -48,8 +49,9 @@ def field_type(planes: int) -> np.dtype[Any]:
     arrays: list[tuple[str, Any]] = [
         ("awake", np.uint8),
         ("stirred", np.uint8),  # it has changed since it was counted
-        ("listed", np.uint32),  # these two go by a tile's turn in the list
-        ("changes", np.uint64),  # see steps.py
+        ("listed", np.uint32),
+        ("changed", np.uint32),  # a list of those that the leap has changed
+        ("changes", np.uint64),  # and for each in that list, where
         ("places", np.uint32),
         ("populations", np.uint32),
         ("slots_taken", np.uint32),
@@ -98,6 +100,10 @@ class Field(NamedTuple):
         buffer = self.buffer ^ 1 if other_buffer else self.buffer
         return self.part(number, "buffers") + buffer * (self.planes * PLANE_BYTES)
 
+    def beside(self, number: Value, way: Point) -> Value:
+        """The address of a neighbour's cells."""
+        return self.cells(0) + self.part(number, "offsets").entry(WAYS.index(way), WORD).widened()
+
     def corner(self, number: Value) -> list[Value]:
         place = self.get("places", number)
         return [(place >> 16) * PITCH, (place & 0xFFFF) * PITCH]
@@ -106,7 +112,7 @@ class Field(NamedTuple):
         """The cells that are not dead, in a tile's even rows and in its odd ones."""
         planes = [self.cells(number) + PLANE_BYTES * it for it in range(self.planes)]
         return [
-            functools.reduce(operator.or_, [(it + half).load(ROWS) for it in planes])
+            functools.reduce(operator.or_, [(it + half).load(ROWS) for it in planes]) & INSIDE
             for half in (0, 64)
         ]
 

@@ -21,6 +21,7 @@ from cellwright.searching.soups.native.layout import add_to, busy_plots, order_a
 from cellwright.searching.soups.native.leaps import parking, pieces, steps
 from cellwright.searching.soups.native.leaps.field import (
     FLAGS_AT_ONCE,
+    INSIDE,
     LEAP,
     LINKS,
     MIDDLE,
@@ -71,9 +72,11 @@ class LeapingGround:
         return Field.of(self.planes, order).cells(number)
 
     def between(self, order: Value, number: Value, offset: Value) -> Value:
-        inside = order.code.words(steps.INSIDE * 2) + offset
-        between = Field.of(self.planes, order).part(number, "between") + offset
-        return between.load(BITS) & inside.load(BITS)
+        return (Field.of(self.planes, order).part(number, "between") + offset).load(BITS)
+
+    def own(self, bits: Value, offset: Value) -> Value:
+        found: Value = bits & (bits.code.words(INSIDE * 2) + offset).load(BITS)
+        return found
 
     def corner(self, order: Value, number: Value) -> list[Value]:
         return Field.of(self.planes, order).corner(number)
@@ -108,7 +111,8 @@ def _emit_sow(upkeep: Upkeep) -> Code:
         number = code.call(upkeep.tile_at, address, y << 16 | x)
         source = order.soups.load() + (plot.soup.load() * count + index) * size
         for offset in range(0, size, 64):
-            (field.cells(number) + offset).store((source + offset).load(ROWS))
+            target = field.cells(number) + offset  # its neighbours' rows may be there already
+            target.store(target.load(ROWS) | (source + offset).load(ROWS))
         even, odd = field.occupied(number)
         code.call(upkeep.touch, address, number, steps.changes_in(even | odd))
     code.finish()
@@ -129,10 +133,11 @@ def _emit_step(upkeep: Upkeep) -> Code:
             add_to(own.work, length.get() - before + (own.used.load() - own.first.load() >> 9) + 1)
         end = field.address("listed", length.get())
         end.store(end.entry(-1, WORD).spread(8))
-        code.call(order.run.load(), address, length.get())
+        changed = code.call(order.run.load(), address, length.get())
         order.buffer.store(order.buffer.load() ^ 1)
-        with code.loop(0, length.get()) as turn:
-            upkeep.wake(field, address, field.get("listed", turn), field.get("changes", turn))
+        later = Field.of(field.planes, address)
+        with code.loop(0, changed) as turn:
+            upkeep.wake(later, address, field.get("changed", turn), field.get("changes", turn))
     code.finish()
     return code
 

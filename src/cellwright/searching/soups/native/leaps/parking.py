@@ -92,7 +92,7 @@ class Parking:
             unfit |= field.get(
                 "populations", field.part(number, "links").entry(way, WORD).widened()
             )
-        with number.code.when(unfit.equals(0)):
+        with number.code.when(unfit.equals(0), rarely=True):
             number.code.call(self._park, owner(order, number), number)
 
     def unpark_if_crowded(self, address: Value) -> None:

@@ -10,12 +10,13 @@ from llvmlite import ir
 from cellwright import compiler
 from cellwright.compiler.circuits.decay import plane_count
 from cellwright.compiler.emitters.llvm import emitter
-from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
+from cellwright.compiler.native.code import BYTE, LONG, Code, Value
 from cellwright.compiler.native.program import Program
 from cellwright.compiler.native.targets import Target
 from cellwright.engines.unbounded.tiles.records import lanes_set
 from cellwright.rules.transition import Transition
 from cellwright.searching.soups.native.leaps.field import (
+    INSIDE,
     LEAP,
     PITCH,
     PLANE_BYTES,
@@ -25,8 +26,7 @@ from cellwright.searching.soups.native.leaps.field import (
 )
 
 VECTOR = ir.VectorType(LONG, 8)
-ABREAST = 3  # the tiles that are stepped together, if each fits in two vectors
-INSIDE = [0x0FFFFFF0 * (2 <= lane < 14) for lane in range(16)]
+ABREAST = 4  # the tiles that are stepped together, if each fits in two vectors
 # The lanes, and the bytes of each, that are seen from before, within and after a tile.
 LANES, BYTES = (range(2, 4), range(2, 14), range(12, 14)), (0b0001, 0b1111, 0b1000)
 SEEN_FROM = [sum(BYTES[x + 1] << 4 * lane for lane in LANES[y + 1]) for y, x in WAYS]
@@ -43,24 +43,32 @@ def leaping_function(rule: Transition, target: Target) -> Callable[..., int]:
     code = Code(module := ir.Module(), "leap", 2)
     field = Field.of(plane_count(rule.states), code.parameters[0])
     abreast = ABREAST if target.vector_bits == 512 else 1
+    count = code.variable(0)
     with code.loop(0, code.parameters[1], abreast) as first:
-        turns = [first + it for it in range(abreast)]
+        numbers = [field.get("listed", first + it) for it in range(abreast)]
         # A leap is one long chain of gates. The tiles take turns, so the processor has several.
-        for _ in zip(*(_leap(rule, target, field, it, abreast > 1) for it in turns), strict=True):
-            pass
-    code.finish()
+        *_, last = zip(
+            *(_leap(rule, target, field, it, abreast > 1) for it in numbers), strict=True
+        )
+        for number, changes in zip(numbers, last, strict=True):
+            assert changes is not None
+            field.set("changed", count.get(), number)
+            field.set("changes", count.get(), changes)
+            count.set(count.get() + changes.differs(0).widened())
+    code.finish(count.get())
     return Program(module, target).function("leap")
 
 
 def _leap(
-    rule: Transition, machine: Target, field: Field, turn: Value, takes_turns: bool
-) -> Iterator[None]:
-    """It pauses after each generation."""
-    code, number = turn.code, field.get("listed", turn)
-    around = {
-        way: field.cells(0) + field.part(number, "offsets").entry(index, WORD).widened()
-        for index, way in enumerate(WAYS)
-    } | {(0, 0): field.cells(number)}
+    rule: Transition, machine: Target, field: Field, number: Value, takes_turns: bool
+) -> Iterator[Value | None]:
+    """It pauses after each generation, and last gives the changes."""
+    code = number.code
+    west, own, east = (
+        field.beside(number, (0, -1)),
+        field.cells(number),
+        field.beside(number, (0, 1)),
+    )
     circuit, gate = (
         compiler.compile_rule(rule, machine.fan_in),
         emitter(code, VECTOR, machine.fan_in),
@@ -72,11 +80,8 @@ def _leap(
         return ~cells if rule.background(generation) else cells
 
     def gathered(offset: int) -> Value:
-        columns = []
-        for x in (-1, 0, 1):
-            north, own, south = ((around[y, x] + offset).load(ROWS) for y in (-1, 0, 1))
-            columns.append(own | north.shuffled([12, 13, *[0] * 12, 18, 19], south))
-        return flipped((columns[0] >> PITCH | columns[1] | columns[2] << PITCH).viewed(VECTOR), 0)
+        left, middle, right = ((it + offset).load(ROWS) for it in (west, own, east))
+        return flipped((left >> PITCH | middle | right << PITCH).viewed(VECTOR), 0)
 
     def along_x(cells: Value) -> list[Value]:
         # A bit that crosses into another row lands in the margin, which is stale by then.
@@ -105,13 +110,14 @@ def _leap(
         if takes_turns:  # or LLVM would put each tile's gates together again
             for planes in states:
                 planes[0] = planes[0].opaque(in_order=True)
-        yield
+        yield None
 
     differences, target = code.value(0, ROWS), field.cells(number, other_buffer=True)
     for offset, plane in zip(chain(*offsets), chain(*states), strict=True):
-        new = flipped(plane, LEAP).viewed(ROWS) & INSIDE
-        differences |= new ^ (around[0, 0] + offset).load(ROWS)
+        old = (own + offset).load(ROWS)
+        new = old ^ (old ^ flipped(plane, LEAP).viewed(ROWS)) & INSIDE
+        differences |= new ^ old
         (target + offset).store(new)
     for half, cells in enumerate(seen):
         (field.part(number, "between") + 64 * half).store(cells)
-    field.set("changes", turn, changes_in(differences))
+    yield changes_in(differences)

@@ -17,6 +17,7 @@ from cellwright.searching.soups.native.layout import add_to, plot_at
 from cellwright.searching.soups.native.leaps.field import (
     FLAGS_AT_ONCE,
     LINKS,
+    PLANE_BYTES,
     SLOTS,
     WAYS,
     Field,
@@ -30,6 +31,7 @@ FLAGS = ir.VectorType(BYTE, FLAGS_AT_ONCE)
 BIT_NUMBERS = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype("u1")
 # A row of tiles has neighbouring slots, so a probe jumps well clear of them.
 PROBE = 40_503
+SPOILT = 1  # the tile that stands in for those that a plot has no room for
 
 
 class Upkeep:
@@ -61,7 +63,7 @@ class Upkeep:
     def _emit_tile_at(self) -> Code:
         code, field = self.function("tile_at", 1)
         plot, place = plot_at(code.parameters[0]), code.parameters[1]
-        slot, size = self._slot(field, place), record_type(self._planes).itemsize
+        slot = self._slot(field, place)
         with code.when(field.get("slots", slot).equals(0)):
             number = add_to(plot.used, 1)
             field.set("slots", slot, place << 32 | number)
@@ -69,9 +71,8 @@ class Upkeep:
             field.set("places", number, place)
             with code.loop(0, len(WAYS)) as way:
                 other = field.get("slots", self._slot(field, _beside(place, way))) & 2**32 - 1
-                for one, two, link in ((number, other, way), (other, number, way ^ 7)):
-                    (field.part(one, "links") + 4 * link).store(two.narrowed(WORD))
-                    (field.part(one, "offsets") + 4 * link).store((two * size).narrowed(WORD))
+                _link(field, number, way, other)
+                _link(field, other, way ^ 7, number)
         code.finish(field.get("slots", slot) & 2**32 - 1)
         return code
 
@@ -80,8 +81,11 @@ class Upkeep:
         code, field = self.function("make_neighbours", 2)
         address, number, ways = code.parameters
         plot = plot_at(address)
-        with code.each_bit(ways) as way, code.when(plot.used.load() < plot.limit.load()):
-            code.call(self.tile_at, address, _beside(field.get("places", number), way))
+        with code.each_bit(ways) as way:
+            with code.when(is_full := plot.used.load() >= plot.limit.load()):
+                _link(field, number, way, code.value(SPOILT))
+            with code.when(~is_full):
+                code.call(self.tile_at, address, _beside(field.get("places", number), way))
         code.finish()
         return code
 
@@ -90,13 +94,18 @@ class Upkeep:
         code, links = number.code, field.part(number, "links")
         woken = (changes.spread(len(WAYS)) & SEEN_FROM).differs(0)
         missing = (woken & links.load(LINKS).equals(0)).viewed(BYTE).widened()
-        with code.when(missing.differs(0)):
+        with code.when(missing.differs(0), rarely=True):
             code.call(self._make_neighbours, owner(order, number), number, missing)
         (room := code.scratch(4 * len(WAYS))).store(woken.choose(links.load(LINKS), 0, LINKS))
-        own = changes.differs(0).choose(number, 0)
-        for tile in [own, *(room.entry(way, WORD).widened() for way in range(len(WAYS)))]:
-            field.set("awake", tile, 1)
-        field.set("stirred", own, 1)
+        for way in range(len(WAYS)):
+            field.set("awake", room.entry(way, WORD).widened(), 1)
+        for flags in ("awake", "stirred"):
+            field.set(flags, number, 1)
+        # If there is no tile above or below, these rows are empty, and so tile 0 stays empty.
+        for way, source, target in (((-1, 0), 2, 14), ((1, 0), 12, 0)):
+            cells, other = field.cells(number), field.beside(number, way)
+            for half in range(0, field.planes * PLANE_BYTES, 64):
+                (other + (half + 4 * target)).store((cells + (half + 4 * source)).load())
 
     def _emit_touch(self) -> Code:
         """`touch(plot, number, changes)` is for a tile whose cells have been written."""
@@ -104,6 +113,11 @@ class Upkeep:
         self.wake(field, plot_at(code.parameters[0]).order.load(), *code.parameters[1:])
         code.finish()
         return code
+
+
+def _link(field: Field, number: Value, way: Value, other: Value) -> None:
+    for name, size in (("links", 1), ("offsets", record_type(field.planes).itemsize)):
+        (field.part(number, name) + 4 * way).store((other * size).narrowed(WORD))
 
 
 def _beside(place: Value, way: Value) -> Value:
