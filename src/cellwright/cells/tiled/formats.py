@@ -88,11 +88,17 @@ class PlaneTiles(TileFormat):
 
 
 class SmallPlaneTiles(PlaneTiles):
-    """Row y is the 32-bit word `y % 2 * 16 + y // 2`."""
+    """Row y is the 32-bit word y."""
 
     @property
     def shape(self) -> Point:
         return 32, 32
+
+    def _transposed(self, tiles: States, groups: int) -> States:
+        return super()._transposed(tiles, 1)
+
+    def first_bits(self, cells: Sequence[Integers]) -> Integers:
+        return np.ravel_multi_index(tuple(cells), self.shape)
 
 
 @dataclass(frozen=True)

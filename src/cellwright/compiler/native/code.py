@@ -1,5 +1,6 @@
 """Write LLVM IR with Python's operators, and loops and branches as `with` blocks."""
 
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -71,6 +72,14 @@ class Value:
         mask = ir.Constant(ir.VectorType(WORD, len(order)), list(order))
         second = (other or self).raw
         return Value(self.code, self.code.builder.shuffle_vector(self.raw, second, mask))
+
+    def picked(self, order: "Value") -> "Value":
+        """As `shuffled`, for an order that is not known until the code runs."""
+        builder, result = self.code.builder, self.raw
+        for lane in map(WORD, range(self.type.count)):
+            entry = builder.extract_element(self.raw, builder.extract_element(order.raw, lane))
+            result = builder.insert_element(result, entry, lane)
+        return Value(self.code, result)
 
     def joined(self, other: "Value") -> "Value":
         return self.shuffled(range(2 * self.type.count), other)
@@ -170,8 +179,13 @@ class Code:
     def words(self, values: Sequence[int]) -> Value:
         """The address of a constant array of 32-bit numbers, with a vector's room after it."""
         module, padded = self.function.module, [*values, *[0] * 16]
-        array = ir.GlobalVariable(module, ir.ArrayType(WORD, len(padded)), module.get_unique_name())
-        array.initializer, array.linkage = ir.Constant(array.value_type, padded), "private"
+        if (
+            array := module.globals.get(
+                name := f"words{hashlib.sha256(str(padded).encode()).hexdigest()}"
+            )
+        ) is None:
+            array = ir.GlobalVariable(module, ir.ArrayType(WORD, len(padded)), name)
+            array.initializer, array.linkage = ir.Constant(array.value_type, padded), "private"
         return Value(self, self.builder.ptrtoint(array, LONG))
 
     def scratch(self, size: int) -> Value:

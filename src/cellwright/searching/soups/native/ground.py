@@ -24,11 +24,10 @@ class Tending(NamedTuple):
     """Each takes a plot first. Those with `plots` do the busy ones among so many, from that on."""
 
     sow: Code  # `sow(plot)` empties it, and puts its soup in it
-    step: Code  # `step(plot, plots, steps)`
+    step: Code  # `step(plot, plots, steps, in a window)`
     end_stride: Code  # `end_stride(plot, plots, in a window)` also gives each its population
     # A window is for one plot alone, and all its cells must be on its tiles.
     begin_window: Code | None = None
-    end_window: Code | None = None  # it also takes what `begin_window` returned
     find_pieces: Code | None = None  # a quick way to those of an envelope
 
 

@@ -30,7 +30,6 @@ class Fate(IntEnum):
 class Order(NamedTuple, Generic[Entry]):
     # The ground's own memory, and the functions that were compiled for the rule.
     tiles: Entry
-    buffer: Entry
     scratch: Entry
     run: Entry
     recount: Entry

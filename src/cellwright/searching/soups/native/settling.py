@@ -76,16 +76,15 @@ class _Writer:
         """`watch(plot, strides)` returns whether every cluster repeats. It may find none."""
         code, plot, order = self._function("watch", 1)
         (address, strides), tending = code.parameters, self._tending
-        begun = code.call(tending.begin_window, address) if tending.begin_window else 0
+        if tending.begin_window:
+            code.call(tending.begin_window, address)
         code.call(self._envelopes.extend, address, 0)
         with code.loop(0, strides):
             with code.loop(0, self._steps):
-                code.call(tending.step, address, 1, 1)
+                code.call(tending.step, address, 1, 1, 1)
                 code.call(self._envelopes.extend, address, 1)
             code.call(tending.end_stride, address, 1, 1)
             _note_population(plot)
-        if tending.end_window:
-            code.call(tending.end_window, address, begun)
         for count in (order.cluster_count, order.piece_count):
             count.store(code.value(0))
         with code.when(plot.used.load() >= plot.limit.load()):
@@ -269,7 +268,7 @@ class _Writer:
             running = order.sown.load() - order.done.load()
             with code.when((running < plots) & (order.sown.load() < order.soup_count.load())):
                 self._sow_idle(order, first)
-            code.call(self._tending.step, first, plots, self._steps)
+            code.call(self._tending.step, first, plots, self._steps, 0)
             code.call(self._tending.end_stride, first, plots, 0)
             with busy_plots(first, plots) as plot:
                 _note_population(plot_at(plot))

@@ -108,7 +108,7 @@ def _function(
 
 
 def _emit_step(module: ir.Module) -> Code:
-    code, plot, order = _function(module, "step", 3)
+    code, plot, order = _function(module, "step", 4)
     state, steps = _state(plot.order.load()), code.parameters[2]
     state.work.store(plot.work.load())
     done = code.call(

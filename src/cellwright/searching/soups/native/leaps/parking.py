@@ -12,16 +12,17 @@ from typing import Generic, NamedTuple, TypeVar
 from cellwright.compiler.native.code import BIT, WORD, Code, Value
 from cellwright.engines.unbounded.tiles.finding import GOLDEN_RATIO
 from cellwright.searching.soups.native.layout import STRIDE, add_to, fields_at, plot_at
+from cellwright.searching.soups.native.leaps import changes
 from cellwright.searching.soups.native.leaps.field import (
     LEAP,
     PITCH,
     PLANE_BYTES,
     ROWS,
+    SIXTEEN,
     WAYS,
     Field,
     owner,
 )
-from cellwright.searching.soups.native.leaps.steps import changes_in
 from cellwright.searching.soups.native.leaps.upkeep import Upkeep
 
 Entry = TypeVar("Entry")
@@ -89,9 +90,7 @@ class Parking:
         # One number, so that there is one branch, and it is seldom taken.
         unfit = (~(field.get("populations", number) - 1).below(MOST_SHIP_CELLS)).widened()
         for way in range(len(WAYS)):
-            unfit |= field.get(
-                "populations", field.part(number, "links").entry(way, WORD).widened()
-            )
+            unfit |= field.get("populations", field.link(number, way))
         with number.code.when(unfit.equals(0), rarely=True):
             number.code.call(self._park, owner(order, number), number)
 
@@ -119,8 +118,7 @@ class Parking:
                     cell = (word.load(WORD).widened() >> bit & 1) << x
                     target.store(target.load(WORD) | cell.narrowed(WORD))
                 field.set("populations", number, field.get("populations", number) + 1)
-                change = code.value(1) << (y >> 1) * 4 + (x >> 3)
-                code.call(self._upkeep.touch, address, number, change)
+                code.call(self._upkeep.touch, address, number, changes.of_cell(y, x))
         last, _ = _ship(field, add_to(plot.parked_count, -1) - 1)
         for offset in range(0, ship_bytes(field.planes), 8):
             (ship[0] + offset).store((last[0] + offset).load())
@@ -132,12 +130,8 @@ class Parking:
         """`park(plot, number)` looks at a tile that is alone, and parks what has proved a ship."""
         code, field = self._upkeep.function("park", 1)
         address, number = code.parameters
-        plot, cells, (even, odd) = plot_at(address), field.cells(number), field.occupied(number)
-        in_order = even.shuffled([n // 2 + 16 * (n % 2) for n in range(32)], odd)
-        sides = (
-            in_order.differs(0).viewed(WORD),
-            code.intrinsic("vector.reduce.or.*", WORD, even | odd),
-        )
+        plot, cells, rows = plot_at(address), field.cells(number), field.occupied(number)
+        sides = rows.differs(0).viewed(WORD), code.intrinsic("vector.reduce.or.*", WORD, rows)
         top, left, below, beyond = (
             code.intrinsic(name, WORD, it, code.value(1, BIT)).widened()
             for name in ("cttz.*", "ctlz.*")
@@ -162,11 +156,11 @@ class Parking:
             values = *corner, top, left, bottom, right, *shift, now
             for place, value in zip((*ship, plot.safe_until), (*values, now), strict=True):
                 place.store(value)
-            for offset in range(0, field.planes * PLANE_BYTES, 64):
+            for offset in range(0, field.planes * PLANE_BYTES, PLANE_BYTES):
                 (copy + offset).store((cells + offset).load(ROWS))
                 (cells + offset).store(code.value(0, ROWS))
             field.set("populations", number, 0)
-            code.call(self._upkeep.touch, address, number, changes_in(even | odd))
+            code.call(self._upkeep.touch, address, number, changes.of_rows(rows))
         code.finish()
         return code
 
@@ -175,13 +169,13 @@ class Parking:
         code, field = self._upkeep.function("crowded", 1)
         plot, number = plot_at(code.parameters[0]), code.parameters[1]
         ship, _ = _ship(field, number)
-        box, gaps = _box(ship), code.variable(FAR, ROWS)
+        box, gaps = _box(ship), code.variable(FAR, SIXTEEN)
         spread = [it.narrowed(WORD).spread(16) for it in box]
         with code.loop(plot.first.load(), plot.used.load(), 16) as first:
-            places = field.address("places", first).load(ROWS)
+            places = field.address("places", first).load(SIXTEEN)
             lows = [it * PITCH + LEAP for it in (places >> 16, places & 0xFFFF)]
             gap = _gap(spread, lows + [it + (PITCH - 1) for it in lows])
-            empty = field.address("populations", first).load(ROWS).equals(0)
+            empty = field.address("populations", first).load(SIXTEEN).equals(0)
             gaps.set(empty.choose(gaps.get(), gap.at_most(gaps.get())))
         add_to(plot.work, plot.used.load() - plot.first.load() >> 7)
         nearest = code.intrinsic("vector.reduce.smin.*", WORD, gaps.get())
@@ -224,5 +218,5 @@ class Parking:
 
 def _word(cells: Value, row: Value, plane: int) -> Value:
     """Its address."""
-    found: Value = cells + plane * PLANE_BYTES + (row & 1) * 64 + (row >> 1) * 4
+    found: Value = cells + plane * PLANE_BYTES + 4 * row
     return found

@@ -10,6 +10,8 @@ import operator
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
+from llvmlite import ir
+
 from cellwright.compiler.native.code import LONG, WORD, Code, Value
 from cellwright.engines.unbounded.tiles.finding import GOLDEN_RATIO
 from cellwright.engines.unbounded.tiles.records import any_set, lanes_set
@@ -27,20 +29,21 @@ from cellwright.searching.soups.native.layout import (
 )
 from cellwright.searching.soups.native.leaps.field import (
     LEAP,
-    LINKS,
     PITCH,
     PLANE_BYTES,
     REMEMBERED,
     ROWS,
+    SIXTEEN,
     Field,
 )
-from cellwright.searching.soups.native.leaps.steps import VECTOR
 from cellwright.searching.soups.native.leaps.upkeep import Upkeep
 
 Entry = TypeVar("Entry")
 
-# A view is 16 rows of 24 cells. It begins at an even row, so the first cell is in row 1 or 2.
-FIRST_COLUMN = 11
+VECTOR = ir.VectorType(LONG, 8)
+# A view is 16 rows of 24 cells. A piece's first cell is in its second row.
+FIRST = 1 << (FIRST_COLUMN := 11)
+SEED, BEFORE_SEED = [0, FIRST, *[0] * 14], [-1, FIRST - 1, *[0] * 14]
 RIM = [2**PITCH - 1, *[1 | 1 << PITCH - 1] * 14, 2**PITCH - 1]
 
 
@@ -61,36 +64,30 @@ class View:
     """Reads the cells round one, from the four tiles that they may lie on."""
 
     def __init__(self, field: Field, number: Value, row: Value, column: Value) -> None:
-        code = number.code
-        top, left = (row - 1 & -2) - LEAP, column - (FIRST_COLUMN + LEAP)
-        self.corner = [
-            at + LEAP + by for at, by in zip(field.corner(number), (top, left), strict=True)
-        ]
-        self.first_row = row - LEAP - top
-        before = [(it < 0).widened() for it in (top, left)]
-        self._lane, self._column = (top + before[0] * PITCH + LEAP) >> 1, left + before[1] * PITCH
-        lanes = code.value([*range(16)], ROWS)
-        self._lower = lanes >= (code.value(PITCH + LEAP) - 2 * self._lane).narrowed(WORD).spread(16)
+        top, left = row - 1, column - FIRST_COLUMN
+        self.corner = [at + by for at, by in zip(field.corner(number), (top, left), strict=True)]
+        before = [(it < LEAP).widened() for it in (top, left)]
+        self._row, self._column = top + before[0] * PITCH, left + before[1] * PITCH - LEAP
+        rows = self._row.narrowed(WORD).spread(16) + row.code.value([*range(16)], SIXTEEN)
+        self._lower = rows >= LEAP + PITCH
 
         def tile(down: int, across: int) -> Value:
             way = (before[0] * -3 - before[1]) + (4 + 3 * down + across)
-            link = field.part(number, "links").entry(way - (way > 4).widened(), WORD).widened()
+            link = field.link(number, way - (way > 4).widened())
             return way.equals(4).choose(number, link)
 
         self._tiles = [[tile(down, across) for down in (0, 1)] for across in (0, 1)]
 
     def read(self, plane_of: Callable[[Value], Value]) -> Value:
-        def rows(number: Value, lane: Value) -> Value:
-            even, odd = ((plane_of(number) + 4 * lane + half).load(LINKS) for half in (0, 64))
-            return even.shuffled([n // 2 + 8 * (n % 2) for n in range(16)], odd)
+        def rows(number: Value, first: Value) -> Value:
+            return (plane_of(number) + 4 * first).load(SIXTEEN) >> LEAP
 
         left, right = (
-            self._lower.choose(rows(lower, self._lane - PITCH // 2), rows(upper, self._lane))
-            >> LEAP
+            self._lower.choose(rows(lower, self._row - PITCH), rows(upper, self._row))
             for upper, lower in self._tiles
         )
         by = self._column.narrowed(WORD).spread(16)
-        found: Value = (left >> by | right << (by.code.value(PITCH, ROWS) - by)) & 2**PITCH - 1
+        found: Value = (left >> by | right << (by.code.value(PITCH, SIXTEEN) - by)) & 2**PITCH - 1
         return found
 
 
@@ -103,18 +100,14 @@ def emit(upkeep: Upkeep, clusters: Clusters) -> Code:
     order.cluster_count.store(code.value(0))
     with code.loop(0, order.watched.load()) as index:
         envelope = order.envelopes.load() + index * PLANE_BYTES
-        even, odd = ((envelope + half).load(ROWS) for half in (0, 64))
+        rows, above = ((envelope - it).load(ROWS) for it in (0, 4))
         # A first cell has no neighbour before it. Some others pass this test too.
-        firsts = [
-            rows & ~(rows << 1 | above << 1 | above | above >> 1)
-            for rows, above in ((even, odd.slid(1)), (odd, even))
-        ]
-        room.store(both := firsts[0].joined(firsts[1]))
+        room.store(firsts := rows & ~(rows << 1 | above << 1 | above | above >> 1))
         with (
-            code.each_bit(lanes_set(both).widened()) as word,
-            code.each_bit(room.entry(word, WORD).widened()) as column,
+            code.each_bit(lanes_set(firsts).widened()) as row,
+            code.each_bit(room.entry(row, WORD).widened()) as column,
         ):
-            place = plot.first.load() + index, (word & 15) * 2 + (word >> 4), column
+            place = plot.first.load() + index, row, column
             result = code.call(take, *code.parameters, *place)
             with code.when(result.differs(int(Pieces.ALL_REPEAT))):
                 code.finish(result)
@@ -132,16 +125,9 @@ def _emit_take(upkeep: Upkeep, clusters: Clusters) -> Code:
     def index(number: Value) -> Value:
         return (number - plot.first.load()).at_least(-1)
 
-    lanes = code.value([*range(16)], ROWS)
-    row = view.first_row.narrowed(WORD).spread(16)
-    seed = lanes.equals(row).choose(1 << FIRST_COLUMN, 0, ROWS)
+    seed = code.value(SEED, SIXTEEN)
     piece = _flooded(seed, view.read(lambda it: order.envelopes.load() + index(it) * PLANE_BYTES))
-    with code.when(
-        any_set(
-            piece
-            & (lanes < row).choose(-1, (seed - 1) & lanes.equals(row).choose(-1, 0, ROWS), ROWS)
-        )
-    ):
+    with code.when(any_set(piece & BEFORE_SEED)):
         code.finish(int(Pieces.ALL_REPEAT))
     count = order.cluster_count.load()
     with code.when(any_set(piece & RIM) | (count >= MOST_CLUSTERS - 1)):
@@ -218,7 +204,7 @@ def _judge(
             place.store(functools.reduce(operator.or_, [it << n for n, it in enumerate(own)]))
     sizes = (order.boxes, 4), (order.clusters, 8 * len(Cluster._fields))
     firsts = [(place, add_to(place, count * size)) for place, size in sizes]
-    code.call(clusters.cover, address, 1)
+    code.call(clusters.cover, address, PITCH)
     code.call(clusters.judge, address)
     for place, first in firsts:
         place.store(first)
