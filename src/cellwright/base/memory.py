@@ -1,6 +1,7 @@
 """Get memory, and refuse a job that it cannot hold before the system has to kill it."""
 
 import functools
+import mmap
 import sys
 from decimal import Decimal
 from pathlib import Path
@@ -69,6 +70,11 @@ def aligned_zeros(size: int, at: int = 0) -> NDArray[np.uint8]:
     """Bytes of which the one numbered `at` starts a cache line."""
     block = np.zeros(size + CACHE_LINE, np.uint8)
     return block[-(block.ctypes.data + at) % CACHE_LINE :][:size]
+
+
+def sparse_zeros(size: int) -> NDArray[np.uint8]:
+    """For bytes of which few will be used. NumPy would take huge pages, 2 MiB for each one used."""
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
 
 
 def size_text(size: int) -> str:

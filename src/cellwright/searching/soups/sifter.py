@@ -32,9 +32,9 @@ LIFESPANS_KEPT = 20
 SOUP_SECONDS = 0.25
 SECONDS_AT_A_TIME = 0.1
 BYTES_ENCODED_AT_ONCE = 2**21
-MOST_SIGHTINGS = MOST_NEW_CELLS = 2**16  # in one call, but for those of its last stride
+MOST_SIGHTINGS, MOST_NEW_CELLS = 2**19, 2**16  # in one call, but for those of its last stride
 # The known clusters are forgotten before their table could be half full, so memory stays flat.
-MOST_KNOWN = native.KNOWN_SLOTS // 2 - 2 * MOST_SIGHTINGS
+MOST_KNOWN = native.KNOWN_SLOTS // 2 - 2 * MOST_NEW_CELLS
 # Odd, and otherwise arbitrary.
 HASH_BASES = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4D, 0xD6E8FEB86659FD93)
 
@@ -110,7 +110,7 @@ class Sifter:
             "pieces": np.zeros((native.MOST_CLUSTERS, native.PIECE_FIELDS), np.int64),
             "known": np.zeros((native.KNOWN_SLOTS, 2), np.int64),
             "sightings": np.zeros(most_sightings, np.int64),
-            "news": np.zeros((most_sightings, 2), np.int64),
+            "news": np.zeros((MOST_NEW_CELLS + plots * native.MOST_CLUSTERS, 2), np.int64),
             "new_cells": np.zeros((MOST_NEW_CELLS + plots * native.MOST_CELLS, 4), np.int64),
         }
 
@@ -178,10 +178,10 @@ class Sifter:
         """In short calls, between which Ctrl-C is heard."""
         order, work = self._order, int(SECONDS_AT_A_TIME / self._land.tile_seconds)
         order.sighting_count = order.news_count = order.new_cell_count = 0
-        done = -1
-        while done < order.done:
-            done, last_work = order.done, order.work + work
-            self._sift(ctypes.addressof(order), last_work, MOST_SIGHTINGS, MOST_NEW_CELLS)
+        while self._sift(
+            ctypes.addressof(order), order.work + work, MOST_SIGHTINGS, MOST_NEW_CELLS
+        ):
+            pass
 
     def _name_news(self) -> None:
         if not self._order.news_count:

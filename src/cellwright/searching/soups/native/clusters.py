@@ -63,8 +63,8 @@ class Clusters:
     """Writes `cover`, `judge` and `meeting`, each of which takes the order first."""
 
     def __init__(self, module: ir.Module, ndim: int, reach: int) -> None:
-        # Cells that are further apart than this have no neighbour in common.
-        self._module, self._ndim, self.clearance = module, ndim, 2 * reach
+        self._module, self._ndim, self.reach = module, ndim, reach
+        self.clearance = 2 * reach  # cells that are further apart have no neighbour in common
         self.cover, self.judge = self._emit_cover(), self._emit_judge()
         self.meeting = self._emit_meeting()
 

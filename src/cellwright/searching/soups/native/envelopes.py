@@ -9,7 +9,7 @@ from cellwright.cells.tiled.formats import PlaneTiles
 from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
 from cellwright.engines.unbounded.tiles.records import lanes_set
 from cellwright.searching.soups.native.ground import BITS, BITS_BYTES, Ground
-from cellwright.searching.soups.native.layout import MOST_CELLS, cell_at, order_at, plot_at
+from cellwright.searching.soups.native.layout import MOST_CELLS, cell_at, plot_function
 
 
 class Envelopes:
@@ -42,10 +42,10 @@ class Envelopes:
         return functools.reduce(operator.or_, bits)
 
     def _emit_extend(self) -> Code:
-        """`extend(plot, age)` takes in the step that is so far into the window."""
-        code, size = Code(self._module, "extend", 2), self._format.bytes
-        plot, begins = plot_at(code.parameters[0]), code.parameters[1].equals(0)
-        order, first = order_at(address := plot.order.load()), plot.first.load()
+        """`extend(plot, 0)` begins a window, and `extend(plot, 1)` takes in the last step."""
+        code, plot, order = plot_function(self._module, "extend", 1)
+        address, first, size = plot.order.load(), plot.first.load(), self._format.bytes
+        begins = code.parameters[1].equals(0)
         envelopes, count = order.envelopes.load(), plot.used.load() - first
         with code.loop(begins.choose(0, order.watched.load()), count) as index:
             # A tile that has been made since the window began was empty then, as tile 0 is.
@@ -68,9 +68,8 @@ class Envelopes:
 
     def _emit_list(self) -> Code:
         """It returns 0 if there are too many."""
-        code = Code(self._module, "list_cells", 1)
-        plot, ndim = plot_at(code.parameters[0]), len(self._format.shape)
-        order = order_at(address := plot.order.load())
+        code, plot, order = plot_function(self._module, "list_cells")
+        address, ndim = plot.order.load(), len(self._format.shape)
         count, cells, offsets = code.variable(0), order.cells.load(), order.offsets.load()
         with code.loop(0, order.watched.load()) as turn:
             number, envelope = plot.first.load() + turn, order.envelopes.load() + turn * self._size

@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 
-from cellwright.compiler.native.code import Operand, Value
+from llvmlite import ir
+
+from cellwright.compiler.native.code import Code, Operand, Value
 
 Entry = TypeVar("Entry")
 
@@ -37,7 +39,7 @@ class Order(NamedTuple, Generic[Entry]):
     slot: Entry
 
     plots: Entry  # see `Plot`
-    work: Entry  # the tiles that the finished soups have stepped
+    work: Entry  # the tiles stepped so far
     most_work: Entry  # for one soup
     soups: Entry  # for each, the cells of the tiles at `places`
     places: Entry
@@ -83,7 +85,7 @@ class Plot(NamedTuple, Generic[Entry]):
     limit: Entry  # it has run out of room if `used` gets to this
 
     soup: Entry  # -1 while it is idle
-    work: Entry  # the tiles stepped so far
+    work: Entry
     population: Entry
     strides: Entry
     period: Entry  # of the last window, as the rest are in strides
@@ -135,6 +137,24 @@ def order_at(address: Value) -> Order[Value]:
 
 def plot_at(address: Value) -> Plot[Value]:
     return Plot(*fields_at(Plot, address))
+
+
+def plot_function(
+    module: ir.Module, name: str, parameters: int = 0
+) -> tuple[Code, Plot[Value], Order[Value]]:
+    """One that takes a plot, and then so many more."""
+    code = Code(module, name, 1 + parameters)
+    plot = plot_at(code.parameters[0])
+    return code, plot, order_at(plot.order.load())
+
+
+def note_population(plot: Plot[Value]) -> None:
+    (plot.history.load() + 8 * (plot.strides.load() - 1)).store(plot.population.load())
+
+
+def add_work(plot: Plot[Value], tiles: Value) -> None:
+    for total in (plot.work, order_at(plot.order.load()).work):
+        add_to(total, tiles)
 
 
 @contextmanager

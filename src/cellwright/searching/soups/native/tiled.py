@@ -16,7 +16,12 @@ from cellwright.engines.unbounded.tiles.stepper import Stepper
 from cellwright.rules.transition import Transition
 from cellwright.searching.soups.native.clusters import Clusters
 from cellwright.searching.soups.native.ground import BITS, BITS_BYTES, Land, Tending
-from cellwright.searching.soups.native.layout import Order, Plot, add_to, order_at, plot_at
+from cellwright.searching.soups.native.layout import (
+    add_to,
+    add_work,
+    order_at,
+    plot_function,
+)
 
 SOUP_BYTES, LEAST_TILES = 2**25, 64  # the room for a soup; the second is for each of its own
 
@@ -68,7 +73,7 @@ class TiledGround:
         return Tending(self._emit_sow(module), _emit_step(module), _emit_end_stride(module))
 
     def _emit_sow(self, module: ir.Module) -> Code:
-        code, plot, order = _function(module, "sow", 1)
+        code, plot, order = plot_function(module, "sow")
         address, size = order.tiles.load(), self.format.bytes
         state, null = state_at(address), self._tile(plot.order.load(), 0)
         # The hash table's entries can be found only if they go in the reverse of their order.
@@ -99,29 +104,21 @@ def _state(order: Value) -> State[Value]:
     return state_at(order_at(order).tiles.load())
 
 
-def _function(
-    module: ir.Module, name: str, parameters: int
-) -> tuple[Code, Plot[Value], Order[Value]]:
-    code = Code(module, name, parameters)
-    plot = plot_at(code.parameters[0])
-    return code, plot, order_at(plot.order.load())
-
-
 def _emit_step(module: ir.Module) -> Code:
-    code, plot, order = _function(module, "step", 4)
+    code, plot, order = plot_function(module, "step", 3)
     state, steps = _state(plot.order.load()), code.parameters[2]
-    state.work.store(plot.work.load())
+    state.work.store(code.value(0))
     done = code.call(
         order.run.load(), order.tiles.load(), steps, 0, order.scratch.load(), 2**62, 0, 2**62
     )
-    plot.work.store(state.work.load())
+    add_work(plot, state.work.load())
     plot.used.store((done < steps).choose(plot.limit.load(), state.used.load()))
     code.finish()
     return code
 
 
 def _emit_end_stride(module: ir.Module) -> Code:
-    code, plot, order = _function(module, "end_stride", 3)
+    code, plot, order = plot_function(module, "end_stride", 2)
     code.call(order.recount.load(), order.tiles.load())
     add_to(plot.strides, 1)
     plot.population.store(_state(plot.order.load()).even_population.load())

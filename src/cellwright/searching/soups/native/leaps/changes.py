@@ -32,7 +32,7 @@ def of_cell(row: Value, column: Value) -> Value:
 
 
 def spread(changes: Value) -> Value:
-    """To the bands that can see them."""
+    """To the bands that can see them. The second byte then stands for all the columns."""
     folded = changes | changes >> 16
     seen = changes & 0xFF0000FF | (folded | folded << 8) & 0xFF00
     found: Value = seen << 1 | seen | seen >> 1
@@ -42,6 +42,7 @@ def spread(changes: Value) -> Value:
 def due(seen: Value, way: Point) -> Value:
     """The bands of the tile in one direction that can see some changes, once they are spread."""
     bands = seen >> 8 * {-1: 0, 0: 1, 1: 3}[way[1]]
-    found: Value = {-1: bands << BANDS, 0: bands, 1: bands >> BANDS}[way[0]]
-    mask = {-1: 1 << BANDS, 0: ALL_BANDS, 1: 2}[way[0]]
-    return found & mask
+    found: Value = bands & ALL_BANDS
+    if way[0]:  # the margin above is the last band of the tile there, and that below is a first
+        found = bands << BANDS & 1 << BANDS if way[0] < 0 else bands >> BANDS & 2
+    return found

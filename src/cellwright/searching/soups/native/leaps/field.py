@@ -12,7 +12,6 @@ import numpy as np
 from llvmlite import ir
 
 from cellwright.base.box import Point
-from cellwright.base.memory import CACHE_LINE
 from cellwright.compiler.native.code import LONG, WORD, Operand, Value
 from cellwright.searching.soups.native.layout import PLOT_BYTES, order_at
 
@@ -22,42 +21,55 @@ PLANE_BYTES = 4 * SIDE
 ROWS, SIXTEEN, EIGHT = (ir.VectorType(WORD, count) for count in (SIDE, 16, 8))
 COLUMNS = 2**PITCH - 1 << LEAP
 INSIDE = [COLUMNS * (LEAP <= row < LEAP + PITCH) for row in range(SIDE)]
-MOST_LANES = 16
 WAYS: list[Point] = [it for it in itertools.product((-1, 0, 1), repeat=2) if any(it)]
-PLOTS, PLOT_TILES = 8, 2**16
-TILES = PLOTS * PLOT_TILES + 5 * CACHE_LINE  # with a little to spare
-FLAGS_AT_ONCE = 64  # a plot's first so many numbers are not used
-SLOTS = 2 * PLOT_TILES
-REMEMBERED = 2**12  # see pieces.py
 # A place is y << 16 | x, in tiles. No soup lives long enough to get this far from its start.
 MIDDLE = 2**14
 
+PLOT_TILES = 2**15  # the longest-lived soup that is known in Life takes under half
+FLAGS_AT_ONCE = 64  # a plot's first so many numbers are not used
+SLOTS = 2 * PLOT_TILES  # in each plot's hash table
+VERDICTS = 2**12
+
+
+class Sizes(NamedTuple):
+    planes: int
+    lanes: int  # the tiles in a vector
+
+    @property
+    def plots(self) -> int:
+        """Fewer for many planes, whose tiles take more room."""
+        return 8 if self.planes < 3 else 4 if self.planes < 5 else 2
+
+    @property
+    def tile_bytes(self) -> int:
+        return self.planes * PLANE_BYTES
+
 
 @functools.cache
-def field_type(planes: int) -> np.dtype[Any]:
-    arrays: list[tuple[str, Any]] = [
-        ("due", np.uint8),  # the bands that the next leap must step; see changes.py
-        ("stirred", np.uint8),  # it has changed since it was counted
-        ("listed", np.uint32),
-        ("sorted", np.uint32),
-        ("changes", np.uint32),  # these two go by a tile's turn in a list
-        ("staged", f"V{(planes + 1) * PLANE_BYTES}"),
-        ("places", np.uint32),
-        ("populations", np.uint32),
-        ("slots_taken", np.uint32),
-        ("lone_when", np.uint64),  # see parking.py
-        ("lone_digest", np.uint64),
-        ("links", f"V{4 * len(WAYS)}"),  # the numbers of the tiles round it
-        ("cells", f"V{planes * PLANE_BYTES}"),
-        # In a window, its first plane has the cells that were not dead within the last leap.
-        ("between", f"V{planes * PLANE_BYTES}"),
-    ]
+def field_type(sizes: Sizes) -> np.dtype[Any]:
+    # Vectors reach a little beyond the ends. That also keeps the arrays from sharing cache sets.
+    tiles, cells = sizes.plots * PLOT_TILES + 5 * FLAGS_AT_ONCE, f"V{sizes.tile_bytes}"
     return np.dtype(
-        [(name, kind, TILES) for name, kind in arrays]
-        + [
-            ("messages", np.uint32, 10 * TILES),
-            ("slots", np.uint64, PLOTS * SLOTS),
-            ("verdicts", "V64", REMEMBERED),
+        [
+            ("links", f"V{4 * len(WAYS)}", tiles),  # the numbers of the tiles round it
+            ("cells", cells, tiles),  # not first, since a view may read before tile 0's
+            # In a window, its first plane has the cells that were not dead within the last leap.
+            ("between", cells, tiles),
+            ("due", np.uint8, tiles),  # the bands that the next leap must step; see changes.py
+            ("stirred", np.uint8, tiles),  # it has changed since it was counted
+            ("places", np.uint32, tiles),
+            ("populations", np.uint32, tiles),
+            ("slots_taken", np.uint32, tiles),
+            ("slots", np.uint64, sizes.plots * SLOTS),
+            ("lone_when", np.uint64, tiles),  # see parking.py
+            ("lone_digest", np.uint64, tiles),
+            ("verdicts", "V64", VERDICTS),  # see pieces.py
+            ("listed", np.uint32, tiles),  # see lists.py
+            ("sorted", np.uint32, tiles),
+            ("messages", np.uint32, (1 + len(WAYS)) * tiles),
+            ("changes", np.uint32, tiles),  # these two go by a tile's turn among the sorted
+            ("staged", f"V{sizes.tile_bytes + PLANE_BYTES}", tiles),
+            ("scratch", f"V{sizes.lanes * sizes.tile_bytes}", LEAP),
         ]
     )
 
@@ -65,17 +77,18 @@ def field_type(planes: int) -> np.dtype[Any]:
 class Field(NamedTuple):
     """As the native code that is being written sees it."""
 
-    planes: int
-    lanes: int  # the tiles in a vector
+    sizes: Sizes
     start: Value
 
     @classmethod
-    def of(cls, planes: int, lanes: int, order: Value) -> "Field":
-        return cls(planes, lanes, order_at(order).tiles.load())
+    def of(cls, sizes: Sizes, order: Value) -> "Field":
+        return cls(sizes, order_at(order).tiles.load())
 
     def address(self, array: str, index: Operand) -> Value:
-        whole = field_type(self.planes)
-        found: Value = self.start + index * whole[array].base.itemsize + _offset(whole, array)
+        fields = field_type(self.sizes).fields
+        assert fields is not None
+        kind, offset, *_ = fields[array]
+        found: Value = self.start + index * kind.base.itemsize + offset
         return found
 
     def get(self, array: str, index: Operand) -> Value:
@@ -87,10 +100,12 @@ class Field(NamedTuple):
         self.address(array, index).store(value if kind == LONG else value.narrowed(kind))
 
     def _kind(self, array: str) -> ir.IntType:
-        return ir.IntType(8 * field_type(self.planes)[array].base.itemsize)
+        return ir.IntType(8 * field_type(self.sizes)[array].base.itemsize)
 
-    def cells(self, number: Operand) -> Value:
-        return self.address("cells", number)
+    def planes(self, number: Operand) -> list[Value]:
+        """The addresses of a tile's."""
+        first = self.address("cells", number)
+        return [first + it for it in range(0, self.sizes.tile_bytes, PLANE_BYTES)]
 
     def link(self, number: Value, way: Operand) -> Value:
         """The number of the tile in one of the `WAYS`."""
@@ -102,16 +117,14 @@ class Field(NamedTuple):
 
     def occupied(self, number: Value) -> Value:
         """The `ROWS` of a tile's own cells that are not dead."""
-        planes = [(self.cells(number) + PLANE_BYTES * it).load(ROWS) for it in range(self.planes)]
-        found: Value = functools.reduce(operator.or_, planes) & INSIDE
+        found: Value = functools.reduce(operator.or_, [it.load(ROWS) for it in self.planes(number)])
+        found &= INSIDE
         return found
-
-
-def _offset(kind: np.dtype[Any], name: str) -> int:
-    assert kind.fields is not None
-    return kind.fields[name][1]
 
 
 def owner(order: Value, number: Value) -> Value:
     """The address of a tile's plot."""
-    return order_at(order).plots.load() + (number >> PLOT_TILES.bit_length() - 1) * PLOT_BYTES
+    found: Value = (
+        order_at(order).plots.load() + (number >> PLOT_TILES.bit_length() - 1) * PLOT_BYTES
+    )
+    return found

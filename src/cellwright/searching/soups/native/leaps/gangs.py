@@ -5,7 +5,9 @@ many those are, so that a gang's are much alike. No tile is written until all ha
 """
 
 import functools
+import itertools
 import operator
+from typing import NamedTuple
 
 from llvmlite import ir
 
@@ -18,150 +20,139 @@ from cellwright.searching.soups.native.leaps.field import (
     COLUMNS,
     EIGHT,
     LEAP,
-    MOST_LANES,
     PITCH,
     PLANE_BYTES,
     ROWS,
+    SIDE,
     WAYS,
     Field,
+    Sizes,
 )
 
 BAND_BYTES = 4 * LEAP
 
 
+class Gang(NamedTuple):
+    rows: Value  # the address of `[plane, row, tile]`, with margins and then a plane for `between`
+    bands: Value  # how many it steps
+    starts: Value  # for each tile, the first of them
+    numbers: Value
+
+
 class Gangs:
     """Writes `leap_tiles(order, count, in a window)`. It leaves them `sorted`, with `changes`."""
 
-    def __init__(self, module: ir.Module, planes: int, lanes: int) -> None:
-        self._code = code = Code(module, "leap_tiles", 3)
-        self._field, self._lanes = Field.of(planes, lanes, code.parameters[0]), lanes
-        self._vector, self._row_bytes = ir.VectorType(WORD, lanes), 4 * lanes
-        self._planes = range(0, planes * lanes * PLANE_BYTES, lanes * PLANE_BYTES)
+    def __init__(self, module: ir.Module, sizes: Sizes) -> None:
+        self.leap_tiles = self._code = code = Code(module, "leap_tiles", 3)
         order, count, in_a_window = code.parameters
-        later = code.scratch(LEAP * self._planes.stop)
+        self._field = field = Field.of(sizes, order)
+        self._lanes, self._vector = sizes.lanes, ir.VectorType(WORD, sizes.lanes)
+        self._planes = range(sizes.planes)
         self._sort(count, in_a_window.differs(0).choose(ALL_BANDS, 0))
-        with code.loop(0, count, lanes) as first:
-            rows, (bands, starts, numbers) = self._rows(first), self._gang(first)
-            self._read(rows, bands, starts, numbers)
-            code.call(order_at(order).run.load(), rows, later, bands * LEAP)
+        with code.loop(0, count, sizes.lanes) as first:
+            self._read(gang := self._gang(first))
+            later = field.address("scratch", 0)
+            code.call(order_at(order).run.load(), gang.rows, later, gang.bands * LEAP)
             with code.when(in_a_window.differs(0)):
-                self._trace(rows, later)
-            found = self._take_result(rows, later + (LEAP - 1) * self._planes.stop, bands)
-            self._field.address("changes", first).store(changes.spread(found << starts))
-        with code.loop(0, count, lanes) as first:
-            self._write(first, in_a_window + planes)
+                self._trace(gang)
+            field.address("changes", first).store(changes.spread(self._take_result(gang)))
+        with code.loop(0, count, sizes.lanes) as first:
+            self._write(self._gang(first), in_a_window + sizes.planes)
         code.finish()
-        self.leap_tiles = code
+
+    def _spread(self, value: Value) -> Value:
+        return value.narrowed(WORD).spread(self._lanes)
+
+    def _row(self, rows: Value, row: Value, further: int, plane: int = 0) -> Value:
+        """Its address."""
+        found: Value = rows + row * (4 * self._lanes) + (further + plane * SIDE) * 4 * self._lanes
+        return found
 
     def _sort(self, count: Value, also_due: Value) -> None:
         """Tallest first. The last entry is repeated to fill its gang, which does no harm."""
         code, field, length = self._code, self._field, self._code.variable(0)
-        also = also_due.narrowed(WORD).spread(self._lanes)
         field.address("listed", count).store(code.value(0, self._vector))
         with code.loop(0, BANDS) as fewer, code.loop(0, count, self._lanes) as first:
-            entries = field.address("listed", first).load(self._vector)
-            due = (entries | also) & ALL_BANDS
-            # Their top band, if it is so many from their lowest one.
-            top = _lowest(due) << (code.value(BANDS - 1) - fewer).narrowed(WORD).spread(self._lanes)
-            chosen = (due - top).below(top) & entries.differs(0)
-            lists.append(field, length, chosen, sorted=entries | also)
+            listed = field.address("listed", first).load(self._vector)
+            due = (entries := listed | self._spread(also_due)) & ALL_BANDS
+            highest = _lowest(due) << self._spread(code.value(BANDS - 1) - fewer)  # at this height
+            chosen = (due - highest).below(highest) & listed.differs(0)
+            lists.append(field, length, chosen, sorted=entries)
         end = field.address("sorted", count)
-        end.store(end.entry(-1, WORD).spread(MOST_LANES))
+        end.store(end.entry(-1, WORD).spread(self._lanes))
 
-    def _gang(self, first: Value) -> tuple[Value, Value, Value]:
-        """How many bands it steps; and for each tile the first of them, and its number."""
-        entries = self._field.address("sorted", first).load(self._vector)
-        code, due = self._code, entries & ALL_BANDS
-        starts = code.intrinsic("ctpop.*", self._vector, _lowest(due) - 2)
-        tallest = self._field.get("sorted", first) & ALL_BANDS
-        zeros = (
-            code.intrinsic(it, LONG, tallest, code.value(1, BIT)) for it in ("ctlz.*", "cttz.*")
-        )
-        bands = code.value(64) - next(zeros) - next(zeros)
-        latest = (code.value(BANDS) - bands).narrowed(WORD).spread(self._lanes)
-        return bands, starts.at_most(latest), entries >> lists.NUMBER_SHIFT
+    def _gang(self, first: Value) -> Gang:
+        code, field = self._code, self._field
+        entries = field.address("sorted", first).load(self._vector)
+        tallest, defined = field.get("sorted", first) & ALL_BANDS, code.value(1, BIT)
+        above, below = (code.intrinsic(it, LONG, tallest, defined) for it in ("ctlz.*", "cttz.*"))
+        bands = code.value(64) - above - below
+        starts = code.intrinsic("ctpop.*", self._vector, _lowest(entries & ALL_BANDS) - 2)
+        starts = starts.at_most(self._spread(code.value(BANDS) - bands))
+        return Gang(field.address("staged", first), bands, starts, entries >> lists.NUMBER_SHIFT)
 
-    def _rows(self, first: Value) -> Value:
-        """Where a gang's are, with their margins, and then a plane for `between`."""
-        return self._field.address("staged", first)
-
-    def _read(self, rows: Value, bands: Value, starts: Value, numbers: Value) -> None:
+    def _read(self, gang: Gang) -> None:
+        """Take 32 rows from each tile's start, wherever they end, and turn those needed."""
         code, field, lanes = self._code, self._field, self._lanes
-        offsets, tiles = code.scratch(8 * lanes), code.scratch(self._planes.stop)
-        offsets.store(numbers.joined(starts * BAND_BYTES))
-        for lane in range(lanes):
-            number, start = (offsets.entry(lane + it, WORD).widened() for it in (0, lanes))
-            west, east = (field.link(number, WAYS.index((0, x))) for x in (-1, 1))
-            for index, plane in enumerate(self._planes):
-                cells = field.start + start
-                left, own, right = (
-                    (field._replace(start=cells).cells(it) + index * PLANE_BYTES).load(ROWS)
-                    for it in (west, number, east)
-                )
-                (tiles + (plane + lane * PLANE_BYTES)).store(left >> PITCH | own | right << PITCH)
-        with code.loop(0, bands * LEAP + 2 * LEAP, 8) as row:
-            for plane in self._planes:
-                eights = [
-                    (tiles + 4 * row + (plane + it * PLANE_BYTES)).load(EIGHT)
-                    for it in range(lanes)
-                ]
+        (room := code.scratch(8 * lanes)).store(gang.numbers.joined(gang.starts * BAND_BYTES))
+        tiles = [field.address("scratch", 0) + it * lanes * PLANE_BYTES for it in self._planes]
+        with code.loop(0, lanes, 8) as first:
+            for lane in (first + it for it in range(8)):
+                number, start = (room.entry(lane + it, WORD).widened() for it in (0, lanes))
+                west, east = (field.link(number, WAYS.index((0, x))) for x in (-1, 1))
+                moved = field._replace(start=field.start + start)
+                for target, *sources in zip(
+                    tiles, *map(moved.planes, (west, number, east)), strict=True
+                ):
+                    left, own, right = (it.load(ROWS) for it in sources)
+                    (target + lane * PLANE_BYTES).store(left >> PITCH | own | right << PITCH)
+        with code.loop(0, (gang.bands + 2) * LEAP, 8) as row:
+            for plane, source in enumerate(tiles):
+                eights = [(source + 4 * row + it * PLANE_BYTES).load(EIGHT) for it in range(lanes)]
                 vectors = [functools.reduce(Value.joined, eights[it::8]) for it in range(8)]
-                for number, vector in enumerate(_transposed(vectors)):
-                    self._row(rows, row, number, plane).store(vector)
+                for further, vector in enumerate(_transposed(vectors)):
+                    self._row(gang.rows, row, further, plane).store(vector)
 
-    def _row(self, rows: Value, row: Value, further: int = 0, plane: int = 0) -> Value:
-        found: Value = rows + row * self._row_bytes + (further * self._row_bytes + plane)
-        return found
+    def _later(self, generation: int, row: Value, further: int, plane: int) -> Value:
+        """A row that has been stepped, counted from the first band."""
+        rows = self._field.address("scratch", generation - 1)
+        return self._row(rows, row, further + LEAP - generation, plane).load(self._vector)
 
-    def _trace(self, rows: Value, later: Value) -> None:
+    def _trace(self, gang: Gang) -> None:
         """In a window, every band is stepped."""
         with self._code.loop(0, PITCH) as row:
-            cells = (
-                self._row(later, row, LEAP - 1 - it, it * self._planes.stop + plane).load(
-                    self._vector
-                )
-                for it in range(LEAP - 1)
-                for plane in self._planes
-            )
-            self._row(rows, row, LEAP, self._planes.stop).store(
-                functools.reduce(operator.or_, cells)
-            )
+            cells = (self._later(it, row, 0, n) for it in range(1, LEAP) for n in self._planes)
+            between = self._row(gang.rows, row, LEAP, len(self._planes))
+            between.store(functools.reduce(operator.or_, cells))
 
-    def _take_result(self, rows: Value, result: Value, bands: Value) -> Value:
-        """Put it in the old rows' place. Returns the changes, counted from the first band."""
+    def _take_result(self, gang: Gang) -> Value:
+        """Put it in the old rows' place, and return the changes."""
         code = self._code
         found = code.variable(0, self._vector)
-        with code.loop(0, bands) as done:
-            row, differences = (bands - 1 - done) * LEAP, code.value(0, self._vector)
-            for plane in self._planes:
-                for further in range(LEAP):
-                    new = self._row(result, row, further, plane).load(self._vector)
-                    place = self._row(rows, row, LEAP + further, plane)
-                    differences |= new ^ place.load(self._vector)
-                    place.store(new)
+        with code.loop(0, gang.bands) as done:
+            row, differences = (gang.bands - 1 - done) * LEAP, code.value(0, self._vector)
+            for plane, further in itertools.product(self._planes, range(LEAP)):
+                place = self._row(gang.rows, row, LEAP + further, plane)
+                new = self._later(LEAP, row, further, plane)
+                differences |= new ^ place.load(self._vector)
+                place.store(new)
             found.set((found.get() | changes.bytes_set(differences & COLUMNS)) << 1)
-        return found.get()
+        result: Value = found.get() << gang.starts
+        return result
 
-    def _write(self, first: Value, planes: Value) -> None:
+    def _write(self, gang: Gang, planes: Value) -> None:
         """Eight rows at a time. Any of those that were not stepped are as they were."""
-        code, (bands, starts, numbers) = self._code, self._gang(first)
-        (offsets := code.scratch(4 * self._lanes)).store(
-            numbers * (self._field.planes * PLANE_BYTES) + (starts + 1) * BAND_BYTES
-        )
-        with code.loop(0, planes) as plane, code.loop(0, bands * LEAP, 8) as row:
-            rows = self._rows(first) + plane * self._planes.step
-            vectors = [
-                self._row(rows, row, LEAP + it).load(self._vector) & COLUMNS for it in range(8)
-            ]
-            own, between = (
-                self._field.cells(0) + plane * PLANE_BYTES,
-                self._field.address("between", 0),
-            )
-            cells = (plane < self._field.planes).choose(own, between) + 4 * row
-            for number, vector in enumerate(_transposed(vectors)):
-                for lane in range(0, self._lanes, 8):
-                    place = cells + offsets.entry(number + lane, WORD).widened()
-                    place.store(vector.shuffled(range(lane, lane + 8)))
+        code, field = self._code, self._field
+        offsets = gang.numbers * field.sizes.tile_bytes + (gang.starts + 1) * BAND_BYTES
+        (room := code.scratch(4 * self._lanes)).store(offsets)
+        with code.loop(0, planes) as plane, code.loop(0, gang.bands * LEAP, 8) as row:
+            places = (self._row(gang.rows, plane * SIDE + row, LEAP + it) for it in range(8))
+            vectors = _transposed([it.load(self._vector) & COLUMNS for it in places])
+            cells, between = field.address("cells", 0), field.address("between", 0)
+            target = (plane < len(self._planes)).choose(cells + plane * PLANE_BYTES, between)
+            for lane in range(self._lanes):
+                rows = vectors[lane % 8].shuffled(range(lane & -8, (lane & -8) + 8))
+                (target + 4 * row + room.entry(lane, WORD).widened()).store(rows)
 
 
 def _lowest(bits: Value) -> Value:
@@ -175,12 +166,9 @@ def _transposed(vectors: list[Value]) -> list[Value]:
     def mixed(distance: int, low: list[int], high: list[int]) -> list[Value]:
         # The lanes to take for each group of lanes. Those of the second vector follow the first's.
         count, size = vectors[0].type.count, len(low)
+        groups = range(0, count, size)
         orders = [
-            [
-                group + it % size + it // size * count
-                for group in range(0, count, size)
-                for it in lanes
-            ]
+            [first + it % size + it // size * count for first in groups for it in lanes]
             for lanes in (low, high)
         ]
         pairs = [(vectors[it], vectors[it + distance]) for it in range(8) if not it & distance]

@@ -41,7 +41,7 @@ def append(field: Field, length: Variable, chosen: Value, **lists: Value) -> Non
 
 def append_flagged(field: Field, length: Variable, kind: str, plot: Value) -> None:
     """Add a plot's tiles that have any flags of a kind to `listed`, and clear the flags."""
-    code, lanes = plot.code, field.lanes
+    code, lanes = plot.code, field.sizes.lanes
     with (
         code.loop(plot_at(plot).first.load(), plot_at(plot).used.load(), FLAGS_AT_ONCE) as first,
         code.when(any_set(flags := field.address(kind, first).load(FLAGS))),
@@ -62,9 +62,9 @@ def append_flagged(field: Field, length: Variable, kind: str, plot: Value) -> No
 @contextmanager
 def each_vector(field: Field, name: str, length: Value) -> Iterator[tuple[Value, Value]]:
     """A loop over a list: each index, and the entries from it on. Those beyond the end are 0."""
-    vector = ir.VectorType(WORD, field.lanes)
+    vector = ir.VectorType(WORD, field.sizes.lanes)
     field.address(name, length).store(length.code.value(0, vector))
-    with length.code.loop(0, length, field.lanes) as first:
+    with length.code.loop(0, length, field.sizes.lanes) as first:
         yield first, field.address(name, first).load(vector)
 
 

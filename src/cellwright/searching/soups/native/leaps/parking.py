@@ -11,7 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from cellwright.compiler.native.code import BIT, WORD, Code, Value
 from cellwright.engines.unbounded.tiles.finding import GOLDEN_RATIO
-from cellwright.searching.soups.native.layout import STRIDE, add_to, fields_at, plot_at
+from cellwright.searching.soups.native.layout import STRIDE, add_to, add_work, fields_at, plot_at
 from cellwright.searching.soups.native.leaps import changes
 from cellwright.searching.soups.native.leaps.field import (
     LEAP,
@@ -21,16 +21,18 @@ from cellwright.searching.soups.native.leaps.field import (
     SIXTEEN,
     WAYS,
     Field,
+    Sizes,
     owner,
 )
 from cellwright.searching.soups.native.leaps.upkeep import Upkeep
 
 Entry = TypeVar("Entry")
 
-MOST_PARKED = 48
+MOST_PARKED = 256
 MOST_SHIP_CELLS = 40
 # A ship is put back without asking whether there is room, and it may lie on four tiles.
 SPARE_TILES = 4 * MOST_PARKED
+PLACES_FOR_A_TILE = 512  # reading so many counts as the work of stepping one
 FAR = 2**30
 
 
@@ -48,13 +50,13 @@ class Ship(NamedTuple, Generic[Entry]):
     safe_until: Entry  # the stride before which nothing can have come near
 
 
-def ship_bytes(planes: int) -> int:
-    return 8 * len(Ship._fields) + planes * PLANE_BYTES
+def ship_bytes(sizes: Sizes) -> int:
+    return 8 * len(Ship._fields) + sizes.tile_bytes
 
 
 def _ship(field: Field, number: Value) -> tuple[Ship[Value], Value]:
     """The addresses of its fields, and of its cells."""
-    address = plot_at(number.code.parameters[0]).ships.load() + number * ship_bytes(field.planes)
+    address = plot_at(number.code.parameters[0]).ships.load() + number * ship_bytes(field.sizes)
     return Ship(*fields_at(Ship, address)), address + 8 * len(Ship._fields)
 
 
@@ -75,6 +77,15 @@ def _gap(one: list[Value], other: list[Value]) -> Value:
     """How much further apart two boxes are than a ship needs."""
     gaps = [a[axis] - b[2 + axis] for a, b in ((one, other), (other, one)) for axis in (0, 1)]
     found: Value = functools.reduce(Value.at_least, gaps) - PITCH
+    return found
+
+
+def _safe_until(ship: Ship[Value], gap: Value) -> Value:
+    """Nothing comes nearer faster than light, at a cell a generation."""
+    shift = ship.shift_y.load(), ship.shift_x.load()
+    speed = functools.reduce(Value.at_least, [it * sign for it in shift for sign in (1, -1)])
+    strides = gap.at_least(0).narrowed(WORD) // (speed + STRIDE).narrowed(WORD)
+    found: Value = plot_at(gap.code.parameters[0]).strides.load() + strides.widened()
     return found
 
 
@@ -100,27 +111,24 @@ class Parking:
             address.code.call(self._check, address)
 
     def _emit_unpark(self) -> Code:
-        code, field = self._upkeep.function("unpark", 1)
-        plot, (ship, cells) = (
-            plot_at(address := code.parameters[0]),
-            _ship(field, code.parameters[1]),
-        )
+        code, plot, field = self._upkeep.function("unpark", 1)
+        address, (ship, cells) = code.parameters[0], _ship(field, code.parameters[1])
         corner = _corner(ship)
         with code.loop(ship.top.load(), ship.bottom.load() + 1) as row:
-            words = [_word(cells, row, plane) for plane in range(field.planes)]
-            bits = functools.reduce(operator.or_, [it.load(WORD).widened() for it in words])
+            planes = range(0, field.sizes.tile_bytes, PLANE_BYTES)
+            words = [(cells + it).entry(row, WORD).widened() for it in planes]
+            bits = functools.reduce(operator.or_, words)
             with code.each_bit(bits) as bit:
                 y, x = corner[0] + row - LEAP, corner[1] + bit - LEAP
                 number = code.call(self._upkeep.tile_at, address, y // PITCH << 16 | x // PITCH)
                 y, x = y % PITCH + LEAP, x % PITCH + LEAP
-                for plane, word in enumerate(words):
-                    target = _word(field.cells(number), y, plane)
-                    cell = (word.load(WORD).widened() >> bit & 1) << x
-                    target.store(target.load(WORD) | cell.narrowed(WORD))
+                for plane, word in zip(field.planes(number), words, strict=True):
+                    cell = ((word >> bit & 1) << x).narrowed(WORD)
+                    (plane + 4 * y).store(plane.entry(y, WORD) | cell)
                 field.set("populations", number, field.get("populations", number) + 1)
                 code.call(self._upkeep.touch, address, number, changes.of_cell(y, x))
         last, _ = _ship(field, add_to(plot.parked_count, -1) - 1)
-        for offset in range(0, ship_bytes(field.planes), 8):
+        for offset in range(0, ship_bytes(field.sizes), 8):
             (ship[0] + offset).store((last[0] + offset).load())
         plot.last_unparked.store(plot.strides.load())
         code.finish()
@@ -128,9 +136,9 @@ class Parking:
 
     def _emit_park(self) -> Code:
         """`park(plot, number)` looks at a tile that is alone, and parks what has proved a ship."""
-        code, field = self._upkeep.function("park", 1)
+        code, plot, field = self._upkeep.function("park", 1)
         address, number = code.parameters
-        plot, cells, rows = plot_at(address), field.cells(number), field.occupied(number)
+        planes, rows = field.planes(number), field.occupied(number)
         sides = rows.differs(0).viewed(WORD), code.intrinsic("vector.reduce.or.*", WORD, rows)
         top, left, below, beyond = (
             code.intrinsic(name, WORD, it, code.value(1, BIT)).widened()
@@ -139,8 +147,8 @@ class Parking:
         )
         bottom, right, digest = below ^ 31, beyond ^ 31, code.variable(0)
         with code.loop(top, bottom + 1) as y:
-            for plane in range(field.planes):
-                row = _word(cells, y, plane).load(WORD).widened() >> left
+            for plane in planes:
+                row = plane.entry(y, WORD).widened() >> left
                 digest.set(((digest.get() ^ digest.get() >> 32) + row) * GOLDEN_RATIO)
         # When the tile was last seen alone, and its cells' top and left then.
         last, now = field.get("lone_when", number), plot.strides.load()
@@ -156,9 +164,9 @@ class Parking:
             values = *corner, top, left, bottom, right, *shift, now
             for place, value in zip((*ship, plot.safe_until), (*values, now), strict=True):
                 place.store(value)
-            for offset in range(0, field.planes * PLANE_BYTES, PLANE_BYTES):
-                (copy + offset).store((cells + offset).load(ROWS))
-                (cells + offset).store(code.value(0, ROWS))
+            for index, plane in enumerate(planes):
+                (copy + index * PLANE_BYTES).store(plane.load(ROWS))
+                plane.store(code.value(0, ROWS))
             field.set("populations", number, 0)
             code.call(self._upkeep.touch, address, number, changes.of_rows(rows))
         code.finish()
@@ -166,9 +174,8 @@ class Parking:
 
     def _emit_crowded(self) -> Code:
         """`crowded(plot, number)`: whether another cell may be within a tile's width of a ship."""
-        code, field = self._upkeep.function("crowded", 1)
-        plot, number = plot_at(code.parameters[0]), code.parameters[1]
-        ship, _ = _ship(field, number)
+        code, plot, field = self._upkeep.function("crowded", 1)
+        ship, _ = _ship(field, number := code.parameters[1])
         box, gaps = _box(ship), code.variable(FAR, SIXTEEN)
         spread = [it.narrowed(WORD).spread(16) for it in box]
         with code.loop(plot.first.load(), plot.used.load(), 16) as first:
@@ -177,7 +184,7 @@ class Parking:
             gap = _gap(spread, lows + [it + (PITCH - 1) for it in lows])
             empty = field.address("populations", first).load(SIXTEEN).equals(0)
             gaps.set(empty.choose(gaps.get(), gap.at_most(gaps.get())))
-        add_to(plot.work, plot.used.load() - plot.first.load() >> 7)
+        add_work(plot, (plot.used.load() - plot.first.load()) // PLACES_FOR_A_TILE)
         nearest = code.intrinsic("vector.reduce.smin.*", WORD, gaps.get())
         least = code.variable(nearest.at_least(0).widened())
         shift = ship.shift_y.load(), ship.shift_x.load()
@@ -187,17 +194,13 @@ class Parking:
             alike = theirs.shift_y.load().equals(shift[0]) & theirs.shift_x.load().equals(shift[1])
             harmless = other.equals(number) | alike & (gap > 0)
             least.set(harmless.choose(least.get(), gap.at_most(least.get())))
-        # Nothing comes nearer faster than light, at a cell a generation.
-        speed = functools.reduce(Value.at_least, [it * sign for it in shift for sign in (1, -1)])
-        strides = least.get().narrowed(WORD) // (speed + STRIDE).narrowed(WORD)
-        ship.safe_until.store(plot.strides.load() + strides.widened())
+        ship.safe_until.store(_safe_until(ship, least.get()))
         code.finish(least.get().equals(0).widened())
         return code
 
     def _emit_check(self, crowded: Code) -> Code:
-        code, field = self._upkeep.function("check_ships", 0)
-        plot, checked = plot_at(address := code.parameters[0]), code.variable(0)
-        soonest = code.variable(FAR)
+        code, plot, field = self._upkeep.function("check_ships")
+        address, checked, soonest = code.parameters[0], code.variable(0), code.variable(FAR)
         with code.forever() as leave_if:
             leave_if((present := checked.get()) >= plot.parked_count.load())
             ship, _ = _ship(field, present)
@@ -206,17 +209,15 @@ class Parking:
                 code.when(plot.strides.load() >= ship.safe_until.load()),
                 code.when(code.call(crowded, address, present).differs(0)),
             ):
-                code.call(self.unpark, address, present)
-                checked.set(code.value(0))  # it may now crowd any of the others
+                # Those that moved alike have not allowed for it, and now it may do anything.
+                box = _box(ship)
                 with code.loop(0, plot.parked_count.load()) as number:
-                    _ship(field, number)[0].safe_until.store(code.value(0))
+                    other, _ = _ship(field, number)
+                    until = _safe_until(other, _gap(box, _box(other)))
+                    other.safe_until.store(until.at_most(other.safe_until.load()))
+                code.call(self.unpark, address, present)
+                checked.set(code.value(0))
             soonest.set(soonest.get().at_most(ship.safe_until.load()))
         plot.safe_until.store(soonest.get())
         code.finish()
         return code
-
-
-def _word(cells: Value, row: Value, plane: int) -> Value:
-    """Its address."""
-    found: Value = cells + plane * PLANE_BYTES + 4 * row
-    return found

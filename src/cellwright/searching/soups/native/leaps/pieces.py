@@ -25,15 +25,14 @@ from cellwright.searching.soups.native.layout import (
     cluster_at,
     fields_at,
     order_at,
-    plot_at,
 )
 from cellwright.searching.soups.native.leaps.field import (
     LEAP,
     PITCH,
     PLANE_BYTES,
-    REMEMBERED,
     ROWS,
     SIXTEEN,
+    VERDICTS,
     Field,
 )
 from cellwright.searching.soups.native.leaps.upkeep import Upkeep
@@ -42,7 +41,8 @@ Entry = TypeVar("Entry")
 
 VECTOR = ir.VectorType(LONG, 8)
 # A view is 16 rows of 24 cells. A piece's first cell is in its second row.
-FIRST = 1 << (FIRST_COLUMN := 11)
+FIRST_COLUMN = 11
+FIRST = 1 << FIRST_COLUMN
 SEED, BEFORE_SEED = [0, FIRST, *[0] * 14], [-1, FIRST - 1, *[0] * 14]
 RIM = [2**PITCH - 1, *[1 | 1 << PITCH - 1] * 14, 2**PITCH - 1]
 
@@ -94,8 +94,7 @@ class View:
 def emit(upkeep: Upkeep, clusters: Clusters) -> Code:
     """`find_pieces(plot, strides)` lists them as if they were clusters, and returns `Pieces`."""
     take = _emit_take(upkeep, clusters)
-    code, _ = upkeep.function("find_pieces", 1)
-    plot = plot_at(code.parameters[0])
+    code, plot, _ = upkeep.function("find_pieces", 1)
     order, room = order_at(plot.order.load()), code.scratch(PLANE_BYTES)
     order.cluster_count.store(code.value(0))
     with code.loop(0, order.watched.load()) as index:
@@ -117,39 +116,36 @@ def emit(upkeep: Upkeep, clusters: Clusters) -> Code:
 
 def _emit_take(upkeep: Upkeep, clusters: Clusters) -> Code:
     """`take_piece(plot, strides, tile, row, column)` lists any piece that begins there."""
-    code, field = upkeep.function("take_piece", 4)
-    plot, strides = plot_at(code.parameters[0]), code.parameters[1]
+    code, plot, field = upkeep.function("take_piece", 4)
     order, view = order_at(plot.order.load()), View(field, *code.parameters[2:])
-    planes = range(0, field.planes * PLANE_BYTES, PLANE_BYTES)
+    strides, planes = code.parameters[1], range(0, field.sizes.tile_bytes, PLANE_BYTES)
 
-    def index(number: Value) -> Value:
-        return (number - plot.first.load()).at_least(-1)
+    def watched(array: Value, size: int) -> Callable[[Value], Value]:
+        return lambda number: array + (number - plot.first.load()).at_least(-1) * size
 
-    seed = code.value(SEED, SIXTEEN)
-    piece = _flooded(seed, view.read(lambda it: order.envelopes.load() + index(it) * PLANE_BYTES))
+    envelope = view.read(watched(order.envelopes.load(), PLANE_BYTES))
+    piece = _flooded(code.value(SEED, SIXTEEN), envelope)
     with code.when(any_set(piece & BEFORE_SEED)):
         code.finish(int(Pieces.ALL_REPEAT))
     count = order.cluster_count.load()
     with code.when(any_set(piece & RIM) | (count >= MOST_CLUSTERS - 1)):
         code.finish(int(Pieces.TOO_LARGE))
-    before = [
-        view.read(lambda it, at=at: order.earlier.load() + index(it) * planes.stop + at) & piece
-        for at in planes
-    ]
+    before = [view.read(watched(order.earlier.load() + it, planes.stop)) & piece for it in planes]
     digest = _digest([piece, *before]) + strides
-    address = field.address("verdicts", digest >> 20 & REMEMBERED - 1)
+    address = field.address("verdicts", digest >> 20 & VERDICTS - 1)
     verdict = Verdict(*fields_at(Verdict, address))
     cluster, boxes = cluster_at(order.clusters.load(), count), Boxes(order.boxes.load(), 2)
     with code.when(verdict.digest.load().differs(digest)):
-        after = [view.read(lambda it, at=at: field.cells(it) + at) for at in planes]
+        fields = (field._replace(start=field.start + it) for it in planes)
+        after = [view.read(functools.partial(it.address, "cells")) for it in fields]
         _judge(clusters, plot.order.load(), piece, before, after)
         key = cluster.repeats.load() * cluster.key.load()
-        values = digest, key, cluster[0].load(), cluster[1].load(), *boxes.get(count)
+        values = digest, key, cluster.shift.load(), cluster.second_axis.load(), *boxes.get(count)
         for place, value in zip(verdict, values, strict=True):
             place.store(value)
     boxes.set(count, [it.load() + at for it, at in zip(verdict[4:], view.corner * 2, strict=True)])
-    cluster[0].store(verdict.shift_y.load())
-    cluster[1].store(verdict.shift_x.load())
+    cluster.shift.store(verdict.shift_y.load())
+    cluster.second_axis.store(verdict.shift_x.load())
     cluster.key.store(key := verdict.key.load())
     cluster.repeats.store(code.value(1))
     cluster.pieces.store(code.value(0))
@@ -198,8 +194,8 @@ def _judge(
     with code.loop(0, 16) as y, code.each_bit(room.entry(y, WORD).widened()) as x:
         bits = [room.entry(y + 16 * it, WORD).widened() >> x & 1 for it in range(1, len(views))]
         cell = cell_at(order.cells.load(), add_to(order.cell_count, 1))
-        cell[0].store(y)
-        cell[1].store(x)
+        cell.place.store(y)
+        cell.second_axis.store(x)
         for place, own in ((cell.before, bits[: len(before)]), (cell.after, bits[len(before) :])):
             place.store(functools.reduce(operator.or_, [it << n for n, it in enumerate(own)]))
     sizes = (order.boxes, 4), (order.clusters, 8 * len(Cluster._fields))
