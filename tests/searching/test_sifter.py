@@ -1,6 +1,7 @@
 """The native census, against `cw.census` of each soup."""
 
 from collections import Counter
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import cellwright as cw
 from cellwright.compiler.native import targets
 from cellwright.searching.soups import sifter
+from cellwright.searching.soups.native import tiled
 from cellwright.searching.soups.sifter import Sifter
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*background")
@@ -51,6 +53,86 @@ def test_each_soup_leaves_what_it_does_alone(rule, shape, count):
             assert all(samples == [number] for samples in tally.samples.values())
             compared += 1
     assert compared > count // 2
+
+
+@pytest.mark.parametrize(
+    ("rule", "shape", "count"),
+    [
+        ("B3/S23", (16, 16), 3000),
+        ("B3/S23", (70, 100), 40),
+        ("B3/S2-i34q", (16, 16), 1000),
+        ("B36/S125", (30, 30), 1000),
+        ("B2/S013V", (16, 16), 400),
+        ("B0123478/S01234678", (16, 16), 200),
+        ("23/36/3", (16, 16), 500),
+        ("23/34/8", (16, 16), 60),
+        ("345/3/40", (16, 16), 100),
+    ],
+)
+def test_leaping_agrees_with_the_tiles_engine(rule, shape, count, monkeypatch):
+    """That has no bands, parks no ships, and finds pieces cell by cell."""
+    cells, leaping = soups(count, shape), sifter_for(rule, shape)
+    monkeypatch.setattr(sifter.leaping, "land", lambda own: tiled.land(own, shape))
+    plain = sifter_for(rule, shape)
+    unsettled = {number for it in (leaping, plain) for number in it.tally(cells, 0).unsettled}
+    settling = np.delete(cells, list(unsettled), axis=0)
+    assert len(settling) > 0.8 * count
+    assert leaping.tally(settling, 0) == plain.tally(settling, 0)
+
+
+def placed(shape, *parts):
+    cells = np.zeros(shape, np.uint8)
+    for part, top, left in parts:
+        cells[top:, left:][: len(part), : part.shape[1]] |= part
+    return cells
+
+
+@pytest.mark.parametrize("length", [10, 11, 12, 14, 15, 16])
+@pytest.mark.parametrize("turns", range(4))
+def test_a_long_piece_is_counted_wherever_it_lies(length, turns):
+    """A hook that about fills a view, with a block across from its foot."""
+    rule, block, hook = "B/S1234V", np.ones((2, 2), np.uint8), np.zeros((length, 6), np.uint8)
+    hook[-1], hook[:, -1] = 1, 1
+    pair = np.rot90(placed((length + 1, 6), (hook, 1, 0), (block, 0, 0)), turns)
+    cells = np.array([placed((48, 48), (pair, shift, shift * 7 % 24)) for shift in range(24)])
+    sifting = sifter_for(rule, (48, 48))
+    sifting.tally(placed((48, 48), (block, 0, 0))[None], 0)  # so that it is known alone
+    wanted = expected(cells[0], rule)
+    assert len(wanted) == 2
+    for _ in range(2):  # the second time, both are known
+        assert sifting.tally(cells, 0).counts == dict.fromkeys(wanted, len(cells))
+
+
+def test_a_soup_that_runs_out_of_room_keeps_its_objects_and_spoils_no_other():
+    cells, cramped = soups(2000), sifter_for("Life")
+    plots = cramped._arrays["plots"]
+    plots["limit"] = plots["first"] + 200
+    tally = cramped.tally(cells, 0)
+    assert 3 < len(tally.unsettled) < 100
+    assert set(tally.unsettled.values()) == {"restless"}
+    others = sifter_for("Life").tally(np.delete(cells, list(tally.unsettled), axis=0), 0)
+    theirs = cramped.tally(cells[list(tally.unsettled)], 0)
+    assert Counter(others.counts) + Counter(theirs.counts) == tally.counts
+    assert theirs.counts["xs4_33"] > len(tally.unsettled)
+
+
+def test_a_hundred_gliders_are_parked_while_a_methuselah_runs():
+    acorn = cw.load("acorn").to_numpy()
+    fleet = [(GLIDER[::-1], 60 * y, 1200 + 60 * x) for y in range(10) for x in range(10)]
+    cells = placed((1500, 1800), (acorn, 1490, 0), *fleet)
+    sifting = sifter_for("Life", cells.shape)
+    wanted = Counter(expected(acorn, "Life")) + Counter(xq4_153=100)
+    assert sifting.tally(cells[None], 0).counts == wanted
+    assert sifting._order.work < 100 * 5206 // 4  # less than a tile a leap for each
+
+
+def test_a_sifter_is_whole_after_an_interruption(monkeypatch):
+    cells, sifting = soups(300), sifter_for("Life")
+    monkeypatch.setattr(sifter, "MOST_SIGHTINGS", 500)  # so that some soups are running
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(sifting, "_name_news", Mock(side_effect=KeyboardInterrupt))
+        sifting.tally(cells, 0)
+    assert sifting.tally(cells[::-1], 0) == sifter_for("Life").tally(cells[::-1], 0)
 
 
 def test_results_depend_on_neither_the_batches_nor_what_is_remembered(monkeypatch):

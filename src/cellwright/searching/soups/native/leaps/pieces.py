@@ -157,8 +157,7 @@ def _emit_take(upkeep: Upkeep, clusters: Clusters) -> Code:
 def _flooded(seed: Value, envelope: Value) -> Value:
     def grown(cells: Value) -> Value:
         wide = cells << 1 | cells | cells >> 1
-        # The rows wrap round, which matters only to a piece that has reached the rim.
-        above, below = (wide.shuffled([(n + by) % 16 for n in range(16)]) for by in (-1, 1))
+        above, below = wide.slid(1), wide.shuffled(range(1, 17), seed.code.value(0, SIXTEEN))
         found: Value = (above | wide | below) & envelope
         return found
 
