@@ -184,6 +184,21 @@ def test_long_periods_and_lifespans():
     assert 5206 - 12 <= alone(cw.load("acorn").to_numpy()).lifespans[0] <= 5206 + 12
 
 
+@pytest.mark.parametrize(
+    ("rule", "shape", "seed", "number", "rare"),
+    [
+        ("B36/S125", (30, 30), 25, 1987, "xp26_36c"),
+        ("B013468/S02", (16, 16), 3, 805, "xq40_0o21zz06kq4z28nn82"),
+    ],
+    ids=["a population that is level by chance", "a ship whose exhaust is far behind it"],
+)
+def test_soups_that_hide_their_settling(rule, shape, seed, number, rare):
+    cells = (np.random.default_rng(seed).random((number + 1, *shape))[-1] < 0.5).view(np.uint8)
+    tally = alone(cells, rule)
+    assert (tally.counts, tally.unsettled) == (expected(cells, rule), {})
+    assert rare in tally.counts
+
+
 def test_a_gun_grows_and_keeps_its_settled_objects():
     cells = np.pad(cw.load("gosper-gun").to_numpy(), ((12, 0), (0, 0)))
     cells[:3, :4] = cw.parse("b2o$o2bo$b2o!").to_numpy()

@@ -89,7 +89,8 @@ class Plot(NamedTuple, Generic[Entry]):
     population: Entry
     strides: Entry
     period: Entry  # of the last window, as the rest are in strides
-    failures: Entry  # the windows in a row that proved nothing
+    level_failures: Entry  # the windows that proved nothing, since the population became level
+    period_failures: Entry  # and those for longer periods, within which it may be level by chance
     next_window: Entry
     last_search: Entry  # for a period
     parked_count: Entry

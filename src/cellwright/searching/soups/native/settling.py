@@ -84,9 +84,10 @@ class _Writer:
         order, count = order_at(plot.order.load()), plot.strides.load()
         now, before, earlier = (plot.history.load().entry(count - n) for n in (1, 2, 3))
         level = ((now ^ before) | (now ^ earlier)).equals(0)
-        afresh = ~level & (plot.period.load() < 2)
-        for field in (plot.failures, plot.next_window):
-            field.store(afresh.choose(0, field.load()))
+        plot.level_failures.store(level.choose(plot.level_failures.load(), 0))
+        plot.next_window.store(
+            (level | (plot.period.load() > 1)).choose(plot.next_window.load(), 0)
+        )
         found, fate, window = code.variable(level.widened()), code.variable(-1), code.variable(0)
         searched = plot.last_search.load()
         next_search = (searched + (searched >> 3) + 4).at_least(FIRST_PERIOD_SEARCH)
@@ -104,10 +105,11 @@ class _Writer:
             fate.set(condition.choose(int(result), fate.get()))
         with code.when((fate.get() < 0) & (found.get() > 0) & (count >= plot.next_window.load())):
             plot.period.store(period := found.get())
-            multiple = plot.failures.load() % MOST_MULTIPLE + 1
+            failures = level.choose(plot.level_failures, plot.period_failures)
+            multiple = failures.load() % MOST_MULTIPLE + 1
             window.set(period * multiple.at_most(code.value(LONGEST_PERIOD) // period))
-            repeats = code.call(self._watching.watch, address, window.get())
-            add_to(plot.failures, repeats ^ 1)
+            repeats = code.call(self._watching.watch, address, window.get(), failures.load())
+            add_to(failures, repeats ^ 1)
             with code.when(repeats.differs(0)):
                 meeting = code.call(self._clusters.meeting, plot.order.load())
                 wait = (meeting * window.get()).at_most(MOST_WAIT)
@@ -123,7 +125,7 @@ class _Writer:
         window = code.variable(last_window)
         with code.when(fate.differs(int(Fate.SETTLES))):
             window.set(fate.equals(int(Fate.EXPLODES)).choose(1, LAST_WINDOW))
-            code.call(self._watching.watch, address, window.get())
+            code.call(self._watching.watch, address, window.get(), 0)
         history, period = plot.history.load(), plot.period.load()
         start = code.variable(plot.strides.load() - 1 - period)
         with code.forever() as leave_if:

@@ -18,6 +18,8 @@ from cellwright.searching.soups.native.layout import (
     plot_function,
 )
 
+MOST_WIDENING = 32
+
 
 class Watching:
     """Writes `watch` and `report`."""
@@ -42,9 +44,9 @@ class Watching:
         return code
 
     def _emit_watch(self) -> Code:
-        """`watch(plot, strides)` returns whether every cluster repeats. It may find none."""
-        code, plot, order = plot_function(self._module, "watch", 1)
-        (address, strides), tending = code.parameters, self._tending
+        """`watch(plot, strides, failures)` returns whether every cluster repeats."""
+        code, plot, order = plot_function(self._module, "watch", 2)
+        (address, strides, failures), tending = code.parameters, self._tending
         if tending.begin_window:
             code.call(tending.begin_window, address)
         code.call(self._envelopes.extend, address, 0)
@@ -60,7 +62,7 @@ class Watching:
             code.finish(0)
         listed = code.variable(0)
 
-        def repeats(distance: int) -> Value:
+        def repeats(distance: Value | int) -> Value:
             with code.when(listed.get().equals(0)):
                 listed.set(code.call(self._envelopes.list_cells, address))
             covered = code.variable(0)
@@ -87,7 +89,12 @@ class Watching:
         with code.when(known.get().differs(0)):
             order.piece_count.store(code.value(0))  # they are the clusters already
             code.finish(1)
-        code.finish(repeats(self._clusters.clearance))
+        with code.when(
+            (every := repeats(self._clusters.clearance)).differs(0) | failures.equals(0)
+        ):
+            code.finish(every)
+        # A ship's dying exhaust may lie well behind it in every phase, and repeats only with it.
+        code.finish(repeats(failures.at_most(MOST_WIDENING) * (2 * self._clusters.clearance)))
         return code
 
     def _emit_report(self) -> Code:
