@@ -33,8 +33,8 @@ def test_a_batch():
 
 
 def test_a_census_of_soups():
-    haul = cw.soup_census(soups=3, seed="a", threads=1, progress=False)
-    assert haul == sum((Counter(cw.census(haul.soup(it))) for it in range(3)), Counter())
+    haul = cw.soup_census(soups=20, seed="a", threads=1, progress=False)
+    assert haul == sum((Counter(cw.census(haul.soup(it))) for it in range(20)), Counter())
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "345/2/4", "B2-a/S12", "WireWorld"])

@@ -7,4 +7,6 @@ each box, a *cluster*, did just what they would do alone. If each cluster ends t
 began, perhaps shifted, and no two are on a course to meet, the soup is proved to have settled.
 
 A cluster is then known by a hash of its cells. Only one that is new goes to Python to be named.
+
+The tiles belong to a *ground*: `leaps` for 2D rules that compile to circuits, or else `tiled`.
 """
