@@ -120,6 +120,16 @@ def test_a_gun_does_not_settle():
         cw.census(cw.load("gosper-gun"), 300)
 
 
+def test_debris_is_split_whenever_the_ship_hits():
+    """At some distances, it hits while the objects are being told apart."""
+    ship, domino = cw.parse("o$o$2bo$obo!").to_numpy(), cw.parse("o2$2o!").to_numpy()
+    for distance in range(35, 70, 2):
+        cells = np.zeros((7, distance + 2), np.uint8)
+        cells[3:, :3], cells[:3, -2:] = ship, domino
+        (world := cw.World(start := cw.Pattern(cells, "B2-a/S12"))).step(1000)
+        assert dict(cw.census(start)) == dict(cw.census(world))
+
+
 def test_a_ship_that_will_collide_has_not_settled():
     world = arranged((GLIDER, (0, 0)), (BLOCK, (500, 500)))
     with pytest.raises(cw.CellwrightError, match="heading for another object"):

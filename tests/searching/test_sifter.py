@@ -126,6 +126,23 @@ def test_a_hundred_gliders_are_parked_while_a_methuselah_runs():
     assert sifting._order.work < 100 * 5206 // 4  # less than a tile a leap for each
 
 
+def test_a_soup_too_large_for_a_plot():
+    block = np.ones((2, 2), np.uint8)
+    cells = placed((4400, 4400), (block, 0, 0), (block, 4398, 4398))
+    assert alone(cells).counts == {"xs4_33": 2}
+
+
+def test_what_an_unsettled_soup_leaves_does_not_depend_on_what_is_known():
+    """It has too many cells, among which a glider is passing a block."""
+    pond, block = cw.parse("b2o$o2bo$o2bo$b2o!").to_numpy(), np.ones((2, 2), np.uint8)
+    ponds, shape = np.tile(np.pad(pond, (0, 3)), (66, 66)), (512, 512)
+    cells = placed(shape, (ponds, 0, 0), (GLIDER, 480, 100), (block, 484, 110))[None]
+    fresh = (sifting := sifter_for("Life", shape)).tally(cells, 0)
+    sifting.tally(np.array([placed(shape, (it, 0, 0)) for it in (GLIDER, block, pond)]), 0)
+    assert sifting.tally(cells, 0) == fresh
+    assert (fresh.unsettled, fresh.counts["xs8_6996"]) == ({0: "explodes"}, 66 * 66)
+
+
 def test_a_sifter_is_whole_after_an_interruption(monkeypatch):
     cells, sifting = soups(300), sifter_for("Life")
     monkeypatch.setattr(sifter, "MOST_SIGHTINGS", 500)  # so that some soups are running

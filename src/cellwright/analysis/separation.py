@@ -10,6 +10,7 @@ from cellwright.analysis.stencil import Flags, Numbers
 from cellwright.cells.base import States
 
 FIRST_SPAN = 4
+MOST_FRESH_STARTS = 8
 
 
 class Objects:
@@ -63,6 +64,10 @@ class Objects:
     def ships(self) -> Numbers:
         return np.flatnonzero(self.displacements.any(axis=1))
 
+    def motions(self) -> list[list[int]]:
+        """Each object's period and displacement, in a standard order."""
+        return sorted(np.column_stack([self.periods, self.displacements]).tolist())
+
     def drifts_from(self, index: int) -> Flags:
         """Which objects have another velocity than this one."""
         own = self.displacements[index] * self.periods[:, None]
@@ -103,11 +108,17 @@ class Objects:
 
 def separate(groups: Groups, most_steps: int) -> Objects | None:
     """The objects, if all repeat within so many steps. There is at least one cell."""
-    if _repeating(groups, most_steps) is None:
-        return None
-    # A group that was still changing at first may have become several objects since.
-    fresh = Groups(groups.stencil, groups.grid, groups.cells, groups.generation, groups.states)
-    return _repeating(fresh, most_steps)
+    objects = _repeating(groups, most_steps)
+    for _ in range(MOST_FRESH_STARTS):
+        if (earlier := objects) is None:
+            break
+        # A group that was still changing at first may have become several objects since.
+        groups = Groups(groups.stencil, groups.grid, groups.cells, groups.generation, groups.states)
+        objects = _repeating(groups, most_steps)
+        # But so may the debris of a ship that hit something just now.
+        if objects and (not len(earlier.ships) or objects.motions() == earlier.motions()):
+            break
+    return objects
 
 
 def _repeating(groups: Groups, most_steps: int) -> Objects | None:

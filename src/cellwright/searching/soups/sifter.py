@@ -2,6 +2,7 @@
 
 import ctypes
 import itertools
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -61,6 +62,7 @@ class Sifter:
             raise CellwrightError(f"there can be no census of soups: {reason}")
         self._namer, self._shape = clusters.Namer(rule), shape
         leaps = rule.ndim == 2 and isinstance(tiles.tile_format(rule), PlaneTiles)
+        leaps &= math.prod(shape) <= leaping.MOST_SOWN
         self._land = land = leaping.land(rule) if leaps else tiled.land(rule, shape)
         self._format, pitches = land.ground.format, land.ground.pitch
         self._spans = tuple(-(-side // pitch) for side, pitch in zip(shape, pitches, strict=True))
@@ -91,7 +93,7 @@ class Sifter:
         bases[:, 0] = 1
 
         def for_each_tile(size: int) -> NDArray[np.uint8]:
-            """Tile -1 is an empty one, and there is room to read a little beyond either end."""
+            """Tile -1 is empty. `find_pieces` reads it, and a little beyond either end."""
             return memory.aligned_zeros((capacity + 3) * size)[2 * size :]
 
         plots = len(self._land.plots)

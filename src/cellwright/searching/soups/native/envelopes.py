@@ -9,7 +9,9 @@ from cellwright.cells.tiled.formats import PlaneTiles
 from cellwright.compiler.native.code import BYTE, LONG, WORD, Code, Value
 from cellwright.engines.unbounded.tiles.records import lanes_set
 from cellwright.searching.soups.native.ground import BITS, BITS_BYTES, Ground
-from cellwright.searching.soups.native.layout import MOST_CELLS, cell_at, plot_function
+from cellwright.searching.soups.native.layout import MOST_CELLS, add_work, cell_at, plot_function
+
+TILES_FOR_A_STEP = 8  # taking in so many counts as the work of stepping one
 
 
 class Envelopes:
@@ -56,6 +58,7 @@ class Envelopes:
                 own = self._ground.own(self._occupied(source, offset), offset)
                 (envelopes + index * self._size + offset).store(own)
         order.watched.store(count)
+        add_work(plot, count // TILES_FOR_A_STEP)
         with code.loop(0, begins.choose(0, count)) as index:
             cells = self._ground.cells(address, first + index)
             with code.loop(0, self._size, BITS_BYTES) as offset:

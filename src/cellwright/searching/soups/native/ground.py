@@ -15,8 +15,10 @@ BITS, BITS_BYTES = ir.VectorType(ir.IntType(64), 4), 32  # a tile's cells are a 
 
 
 class Pieces(IntEnum):
-    TOO_LARGE = -1
-    SOME_DO_NOT = 0
+    """What `find_pieces` returns."""
+
+    TOO_LARGE = -1  # or too many, for the quick way
+    SOME_CHANGE = 0
     ALL_REPEAT = 1
 
 

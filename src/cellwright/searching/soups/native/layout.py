@@ -30,10 +30,9 @@ class Fate(IntEnum):
 
 
 class Order(NamedTuple, Generic[Entry]):
-    # The ground's own memory, and the functions that were compiled for the rule.
-    tiles: Entry
-    scratch: Entry
-    run: Entry
+    tiles: Entry  # the ground's own memory
+    run: Entry  # the function that it has compiled for the rule
+    scratch: Entry  # these four are for `tiled` alone
     recount: Entry
     edit: Entry
     slot: Entry
@@ -60,7 +59,7 @@ class Order(NamedTuple, Generic[Entry]):
     boxes: Entry  # an array for the low end and for the high end of each axis
     clusters: Entry  # see `Cluster`
     cluster_count: Entry
-    pieces: Entry  # for each, its entry among the known, and a place in its box
+    pieces: Entry  # for each piece, the address of its entry in `known`, and its corner
     piece_count: Entry
 
     known: Entry  # a hash table of the keys that have been reported, with a number for each
@@ -75,7 +74,7 @@ class Order(NamedTuple, Generic[Entry]):
 
 
 class Plot(NamedTuple, Generic[Entry]):
-    """Where one soup runs. The fields from `soup` on are zeroed for each."""
+    """Where one soup runs. The fields after `soup` start at 0 for each."""
 
     order: Entry
     history: Entry  # the population after each stride
@@ -88,11 +87,11 @@ class Plot(NamedTuple, Generic[Entry]):
     work: Entry
     population: Entry
     strides: Entry
-    period: Entry  # of the last window, as the rest are in strides
+    period: Entry  # the population's, in strides, at the last window
     level_failures: Entry  # the windows that proved nothing, since the population became level
     period_failures: Entry  # and those for longer periods, within which it may be level by chance
-    next_window: Entry
-    last_search: Entry  # for a period
+    next_window: Entry  # the stride before which there is none
+    last_search: Entry  # the stride of the last one for a period
     parked_count: Entry
     safe_until: Entry  # the first stride at which anything may have come near a parked ship
     last_unparked: Entry

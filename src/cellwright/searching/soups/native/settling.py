@@ -24,7 +24,7 @@ from cellwright.searching.soups.native.layout import (
     plot_at,
     plot_function,
 )
-from cellwright.searching.soups.native.watching import Watching
+from cellwright.searching.soups.native.watching import FAILED, Watching
 
 # Periods are in strides. A period counts once the population has followed it twice, and for at
 # least this many strides; steady growth must have lasted for the second number.
@@ -39,9 +39,9 @@ MOST_WAIT = 64  # for a meeting of ships, in case something else happens first
 
 @functools.lru_cache(maxsize=8)
 def sifting_function(ground: Ground, reach: int, target: Target) -> Callable[..., int]:
-    """`sift(order, last work, most sightings, most new cells)` does soups until one is passed.
+    """`sift(order, last work, most sightings, most new cells)` does soups within those limits.
 
-    It returns whether that was the work. The next call goes on with the soups that were running.
+    It returns whether the work stopped it. The next call goes on with the soups that were running.
     """
     return Program(_Writer(ground, reach).module, target).function("sift")
 
@@ -108,13 +108,12 @@ class _Writer:
             failures = level.choose(plot.level_failures, plot.period_failures)
             multiple = failures.load() % MOST_MULTIPLE + 1
             window.set(period * multiple.at_most(code.value(LONGEST_PERIOD) // period))
-            repeats = code.call(self._watching.watch, address, window.get(), failures.load())
-            add_to(failures, repeats ^ 1)
-            with code.when(repeats.differs(0)):
-                meeting = code.call(self._clusters.meeting, plot.order.load())
-                wait = (meeting * window.get()).at_most(MOST_WAIT)
-                plot.next_window.store(plot.strides.load() + wait)
-                fate.set(meeting.equals(NEVER).choose(int(Fate.SETTLES), -1))
+            meeting = code.call(self._watching.prove, address, window.get(), failures.load())
+            add_to(failures, meeting.equals(FAILED).widened())
+            plot.next_window.store(
+                plot.strides.load() + (meeting * window.get()).at_most(MOST_WAIT)
+            )
+            fate.set(meeting.equals(NEVER).choose(int(Fate.SETTLES), -1))
         with code.when(fate.get() >= 0):
             code.call(self._finish, address, fate.get(), window.get())
 
@@ -125,7 +124,7 @@ class _Writer:
         window = code.variable(last_window)
         with code.when(fate.differs(int(Fate.SETTLES))):
             window.set(fate.equals(int(Fate.EXPLODES)).choose(1, LAST_WINDOW))
-            code.call(self._watching.watch, address, window.get(), 0)
+            code.call(self._watching.salvage, address, window.get())
         history, period = plot.history.load(), plot.period.load()
         start = code.variable(plot.strides.load() - 1 - period)
         with code.forever() as leave_if:
@@ -166,7 +165,7 @@ class _Writer:
         with code.loop(first, first + self._ground.plots * PLOT_BYTES, PLOT_BYTES) as address:
             plot = plot_at(address)
             with code.when((plot.soup.load() < 0) & (order.sown.load() < order.soup_count.load())):
-                for field in plot[Plot._fields.index("soup") :]:
+                for field in plot[Plot._fields.index("soup") + 1 :]:
                     field.store(code.value(0))
                 plot.soup.store(add_to(order.sown, 1))
                 code.call(self._tending.sow, address)

@@ -5,7 +5,7 @@ from llvmlite import ir
 from cellwright.compiler.native.code import Code, Value
 from cellwright.engines.unbounded.tiles.finding import GOLDEN_RATIO
 from cellwright.searching.soups.native import layout as limits
-from cellwright.searching.soups.native.clusters import Boxes, Clusters
+from cellwright.searching.soups.native.clusters import NEVER, Boxes, Clusters
 from cellwright.searching.soups.native.envelopes import Envelopes
 from cellwright.searching.soups.native.ground import Ground, Pieces, Tending
 from cellwright.searching.soups.native.layout import (
@@ -15,14 +15,17 @@ from cellwright.searching.soups.native.layout import (
     cell_at,
     cluster_at,
     note_population,
+    order_at,
+    plot_at,
     plot_function,
 )
 
 MOST_WIDENING = 32
+FAILED = -1
 
 
 class Watching:
-    """Writes `watch` and `report`."""
+    """Writes `prove`, `salvage` and `report`. The first two leave the clusters for the third."""
 
     def __init__(
         self, module: ir.Module, ground: Ground, tending: Tending, clusters: Clusters
@@ -30,7 +33,9 @@ class Watching:
         self._module, self._tending, self._clusters = module, tending, clusters
         self._ndim, self._steps = len(ground.pitch), STRIDE // ground.leap
         self._envelopes, self._entry = Envelopes(module, ground), self._emit_entry()
-        self.watch, self.report = self._emit_watch(), self._emit_report()
+        self._watch, self._repeats = self._emit_watch(), self._emit_repeats()
+        self.prove, self.salvage = self._emit_prove(), self._emit_salvage()
+        self.report = self._emit_report()
 
     def _emit_entry(self) -> Code:
         """`entry(plot, key)` is the address of the key, or of a 0, in the table of those known."""
@@ -44,9 +49,9 @@ class Watching:
         return code
 
     def _emit_watch(self) -> Code:
-        """`watch(plot, strides, failures)` returns whether every cluster repeats."""
-        code, plot, order = plot_function(self._module, "watch", 2)
-        (address, strides, failures), tending = code.parameters, self._tending
+        """`watch(plot, strides)` runs a window, and returns whether the plot had room for it."""
+        code, plot, order = plot_function(self._module, "watch", 1)
+        (address, strides), tending = code.parameters, self._tending
         if tending.begin_window:
             code.call(tending.begin_window, address)
         code.call(self._envelopes.extend, address, 0)
@@ -58,43 +63,76 @@ class Watching:
             note_population(plot)
         for count in (order.cluster_count, order.piece_count):
             count.store(code.value(0))
-        with code.when(plot.used.load() >= plot.limit.load()):
-            code.finish(0)
-        listed = code.variable(0)
+        code.finish((plot.used.load() < plot.limit.load()).widened())
+        return code
 
-        def repeats(distance: Value | int) -> Value:
-            with code.when(listed.get().equals(0)):
-                listed.set(code.call(self._envelopes.list_cells, address))
-            covered = code.variable(0)
-            with code.when(listed.get().differs(0)):
-                covered.set(code.call(self._clusters.cover, plot.order.load(), distance))
-            with code.when(covered.get().equals(0)):
-                order.cluster_count.store(code.value(0))
-                code.finish(0)
-            return code.call(self._clusters.judge, plot.order.load())
+    def _emit_repeats(self) -> Code:
+        """`repeats(plot, distance)` joins cells within that, and says if all clusters repeat."""
+        code, plot, order = plot_function(self._module, "repeats", 1)
+        address, distance = code.parameters
+        with (
+            code.when(code.call(self._envelopes.list_cells, address).differs(0)),
+            code.when(code.call(self._clusters.cover, plot.order.load(), distance).differs(0)),
+        ):
+            code.finish(code.call(self._clusters.judge, plot.order.load()))
+        order.cluster_count.store(code.value(0))  # there are too many
+        code.finish(0)
+        return code
 
-        # Close objects come in endless arrangements. But pieces that do not touch need not be
-        # taken together, if each has been seen alone before, doing just the same.
-        known = code.variable(int(Pieces.TOO_LARGE))
-        if tending.find_pieces:
-            known.set(code.call(tending.find_pieces, address, strides))
-        with code.when(known.get().equals(int(Pieces.TOO_LARGE))):
-            known.set(repeats(self._clusters.reach))
-        boxes = Boxes(order.boxes.load(), self._ndim)
-        with code.loop(0, order.cluster_count.load() * known.get()) as number:
+    def _emit_prove(self) -> Code:
+        """`prove(plot, strides, failures)` returns FAILED, or else what `meeting` does.
+
+        The answer should not depend on which pieces are known, since other soups decide that.
+        """
+        code, plot, order = plot_function(self._module, "prove", 2)
+        (address, strides, failures), clusters = code.parameters, self._clusters
+        with code.when(code.call(self._watch, address, strides).equals(0)):
+            code.finish(FAILED)
+        pieces = code.variable(int(Pieces.TOO_LARGE))
+        if self._tending.find_pieces:
+            pieces.set(code.call(self._tending.find_pieces, address, strides))
+        with code.when(pieces.get().equals(int(Pieces.TOO_LARGE))):
+            pieces.set(code.call(self._repeats, address, clusters.reach))
+        with code.when(pieces.get().equals(int(Pieces.ALL_REPEAT))):
+            with code.when((meeting := code.call(clusters.meeting, plot.order.load())) < NEVER):
+                code.finish(meeting)
+            with code.when(self._note_pieces(address).differs(0)):
+                order.piece_count.store(code.value(0))  # they are the clusters already
+                code.finish(NEVER)
+            # This fails only until each ship has left the boxes of the clusters that it passes.
+            code.finish(
+                code.call(self._repeats, address, clusters.clearance).differs(0).choose(NEVER, 0)
+            )
+        # A ship's dying exhaust may lie well behind it in every phase, and repeats only with it.
+        widening = failures.at_most(MOST_WIDENING) * 2
+        with code.loop(0, 1 + failures.at_most(1)) as again:
+            distance = (again * widening).at_least(1) * clusters.clearance
+            with code.when(code.call(self._repeats, address, distance).differs(0)):
+                code.finish(code.call(clusters.meeting, plot.order.load()))
+        code.finish(FAILED)
+        return code
+
+    def _note_pieces(self, address: Value) -> Value:
+        """List the present clusters as pieces, and return whether all are known.
+
+        Close objects come in endless arrangements. But pieces that do not touch need not be taken
+        together, if each has been seen alone before, doing just the same.
+        """
+        code, order = address.code, order_at(plot_at(address).order.load())
+        boxes, every = Boxes(order.boxes.load(), self._ndim), code.variable(1)
+        with code.loop(0, order.cluster_count.load()) as number:
             entry = code.call(self._entry, address, _key(cluster_at(order.clusters.load(), number)))
             corner = boxes.get(number)[: limits.PIECE_FIELDS - 1]
             _append(order.pieces, order.piece_count, [entry, *corner])
-            known.set(known.get() & entry.load().differs(0).widened())
-        with code.when(known.get().differs(0)):
-            order.piece_count.store(code.value(0))  # they are the clusters already
-            code.finish(1)
-        with code.when(
-            (every := repeats(self._clusters.clearance)).differs(0) | failures.equals(0)
-        ):
-            code.finish(every)
-        # A ship's dying exhaust may lie well behind it in every phase, and repeats only with it.
-        code.finish(repeats(failures.at_most(MOST_WIDENING) * (2 * self._clusters.clearance)))
+            every.set(every.get() & entry.load().differs(0).widened())
+        return every.get()
+
+    def _emit_salvage(self) -> Code:
+        """`salvage(plot, strides)` finds the clusters that repeat in an unsettled soup."""
+        code, _, _ = plot_function(self._module, "salvage", 1)
+        with code.when(code.call(self._watch, *code.parameters).differs(0)):
+            code.call(self._repeats, code.parameters[0], self._clusters.clearance)
+        code.finish()
         return code
 
     def _emit_report(self) -> Code:

@@ -26,7 +26,7 @@ WAYS: list[Point] = [it for it in itertools.product((-1, 0, 1), repeat=2) if any
 MIDDLE = 2**14
 
 PLOT_TILES = 2**15  # the longest-lived soup that is known in Life takes under half
-FLAGS_AT_ONCE = 64  # a plot's first so many numbers are not used
+FLAGS_AT_ONCE = 64  # each plot leaves out its first so many numbers, such as tile 0
 SLOTS = 2 * PLOT_TILES  # in each plot's hash table
 VERDICTS = 2**12
 
@@ -53,7 +53,8 @@ def field_type(sizes: Sizes) -> np.dtype[Any]:
         [
             ("links", f"V{4 * len(WAYS)}", tiles),  # the numbers of the tiles round it
             ("cells", cells, tiles),  # not first, since a view may read before tile 0's
-            # In a window, its first plane has the cells that were not dead within the last leap.
+            # In a window, the cells that were not dead within the last leap. That is one plane,
+            # but the same offset serves here and in `cells`.
             ("between", cells, tiles),
             ("due", np.uint8, tiles),  # the bands that the next leap must step; see changes.py
             ("stirred", np.uint8, tiles),  # it has changed since it was counted

@@ -36,6 +36,8 @@ from cellwright.searching.soups.native.leaps.field import (
 )
 from cellwright.searching.soups.native.leaps.upkeep import Upkeep
 
+MOST_SOWN = PLOT_TILES // 4 * PITCH**2  # the cells of a soup, which must leave it room to spread
+
 
 def land(rule: Transition) -> Land:
     target = targets.host_target()

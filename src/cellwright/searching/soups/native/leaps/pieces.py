@@ -115,7 +115,10 @@ def emit(upkeep: Upkeep, clusters: Clusters) -> Code:
 
 
 def _emit_take(upkeep: Upkeep, clusters: Clusters) -> Code:
-    """`take_piece(plot, strides, tile, row, column)` lists any piece that begins there."""
+    """`take_piece(plot, strides, tile, row, column)` lists any piece that begins there.
+
+    It returns ALL_REPEAT if there is no reason to stop.
+    """
     code, plot, field = upkeep.function("take_piece", 4)
     order, view = order_at(plot.order.load()), View(field, *code.parameters[2:])
     strides, planes = code.parameters[1], range(0, field.sizes.tile_bytes, PLANE_BYTES)
@@ -150,7 +153,7 @@ def _emit_take(upkeep: Upkeep, clusters: Clusters) -> Code:
     cluster.repeats.store(code.value(1))
     cluster.pieces.store(code.value(0))
     order.cluster_count.store(count + 1)
-    code.finish(key.differs(0).choose(int(Pieces.ALL_REPEAT), int(Pieces.SOME_DO_NOT)))
+    code.finish(key.differs(0).choose(int(Pieces.ALL_REPEAT), int(Pieces.SOME_CHANGE)))
     return code
 
 
