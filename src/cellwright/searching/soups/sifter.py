@@ -2,7 +2,6 @@
 
 import ctypes
 import itertools
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -62,7 +61,7 @@ class Sifter:
             raise CellwrightError(f"there can be no census of soups: {reason}")
         self._namer, self._shape = clusters.Namer(rule), shape
         leaps = rule.ndim == 2 and isinstance(tiles.tile_format(rule), PlaneTiles)
-        leaps &= math.prod(shape) <= leaping.MOST_SOWN
+        leaps = leaps and leaping.has_room_for(shape)
         self._land = land = leaping.land(rule) if leaps else tiled.land(rule, shape)
         self._format, pitches = land.ground.format, land.ground.pitch
         self._spans = tuple(-(-side // pitch) for side, pitch in zip(shape, pitches, strict=True))

@@ -1,5 +1,6 @@
 """Sow, step and count the soups that leap."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,7 +37,10 @@ from cellwright.searching.soups.native.leaps.field import (
 )
 from cellwright.searching.soups.native.leaps.upkeep import Upkeep
 
-MOST_SOWN = PLOT_TILES // 4 * PITCH**2  # the cells of a soup, which must leave it room to spread
+
+def has_room_for(shape: Point) -> bool:
+    """For such a soup to spread."""
+    return math.prod(-(-side // PITCH) for side in shape) <= PLOT_TILES // 4
 
 
 def land(rule: Transition) -> Land:
