@@ -43,6 +43,6 @@ def due(seen: Value, way: Point) -> Value:
     """The bands of the tile in one direction that can see some changes, once they are spread."""
     bands = seen >> 8 * {-1: 0, 0: 1, 1: 3}[way[1]]
     found: Value = bands & ALL_BANDS
-    if way[0]:  # the margin above is the last band of the tile there, and that below is a first
+    if way[0]:  # a margin is the last band of the tile above, or the first of the one below
         found = bands << BANDS & 1 << BANDS if way[0] < 0 else bands >> BANDS & 2
     return found

@@ -77,7 +77,7 @@ class Gangs:
             due = (entries := listed | self._spread(also_due)) & ALL_BANDS
             highest = _lowest(due) << self._spread(code.value(BANDS - 1) - fewer)  # at this height
             chosen = (due - highest).below(highest) & listed.differs(0)
-            lists.append(field, length, chosen, sorted=entries)
+            lists.append(field, "sorted", length, entries, chosen)
         end = field.address("sorted", count)
         end.store(end.entry(-1, WORD).spread(self._lanes))
 

@@ -21,21 +21,16 @@ FLAGS = ir.VectorType(BYTE, FLAGS_AT_ONCE)
 BIT_NUMBERS = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype("u1")
 
 
-def append(field: Field, length: Variable, chosen: Value, **lists: Value) -> None:
-    """Put the chosen lanes of each vector at the end of the list of that name."""
-    code, lanes = chosen.code, chosen.type.count
-    bits = chosen.viewed(ir.IntType(lanes)).widened()
-    for name, entries in lists.items():
-        if lanes == 16:  # only AVX-512 has so many
-            kept = code.intrinsic(
-                "x86.avx512.mask.compress.*", entries.type, entries, entries, chosen
-            )
-        else:
-            table = code.words(BIT_NUMBERS.view("u4").ravel().tolist())
-            kept = entries.picked(
-                (table + 8 * bits).load(ir.VectorType(BYTE, 8)).widened(entries.type)
-            )
-        field.address(name, length.get()).store(kept)
+def append(field: Field, name: str, length: Variable, entries: Value, chosen: Value) -> None:
+    """Put the chosen lanes at the end of a list."""
+    code, kind = entries.code, entries.type
+    bits = chosen.viewed(ir.IntType(kind.count)).widened()
+    if kind.count == 16:  # only AVX-512 has so many
+        kept = code.intrinsic("x86.avx512.mask.compress.*", kind, entries, entries, chosen)
+    else:
+        table = code.words(BIT_NUMBERS.view("u4").ravel().tolist())
+        kept = entries.picked((table + 8 * bits).load(ir.VectorType(BYTE, 8)).widened(kind))
+    field.address(name, length.get()).store(kept)
     length.set(length.get() + code.intrinsic("ctpop.*", LONG, bits))
 
 
@@ -51,12 +46,8 @@ def append_flagged(field: Field, length: Variable, kind: str, plot: Value) -> No
         for start in range(0, FLAGS_AT_ONCE, lanes):
             some = range(start, start + lanes)
             own = flags.shuffled(some).widened(numbers.type)
-            append(
-                field,
-                length,
-                own.differs(0),
-                listed=numbers | own | [it << NUMBER_SHIFT for it in some],
-            )
+            entries = numbers | own | [it << NUMBER_SHIFT for it in some]
+            append(field, "listed", length, entries, own.differs(0))
 
 
 @contextmanager

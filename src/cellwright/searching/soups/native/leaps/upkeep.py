@@ -102,7 +102,7 @@ class Upkeep:
             numbers = field.address("sorted", first).load(seen.type) & -(1 << lists.NUMBER_SHIFT)
             for way, length in lengths.items():
                 due = changes.due(seen, way)
-                lists.append(field, length, due.differs(0), messages=numbers | due)
+                lists.append(field, "messages", length, numbers | due, due.differs(0))
         for way, length in lengths.items():
             with code.loop(firsts[way], length.get()) as index:
                 entry = field.get("messages", index)
