@@ -50,13 +50,10 @@ class Value:
     def __invert__(self) -> "Value":
         return Value(self.code, self.code.builder.not_(self.raw))
 
-    def opaque(self, in_order: bool = False) -> "Value":
-        """The same x86 vector, which LLVM may not merge into the instruction that uses it.
-
-        Those `in_order` are also worked out in the order in which they are written.
-        """
+    def opaque(self) -> "Value":
+        """The same x86 vector, which LLVM may not merge into the instruction that uses it."""
         kind = ir.FunctionType(self.type, [self.type])
-        return Value(self.code, self.code.builder.asm(kind, "", "=v,0", [self.raw], in_order))
+        return Value(self.code, self.code.builder.asm(kind, "", "=v,0", [self.raw], False))
 
     def viewed(self, kind: ir.Type) -> "Value":
         return Value(self.code, self.code.builder.bitcast(self.raw, kind))
@@ -179,11 +176,8 @@ class Code:
     def words(self, values: Sequence[int]) -> Value:
         """The address of a constant array of 32-bit numbers, with a vector's room after it."""
         module, padded = self.function.module, [*values, *[0] * 16]
-        if (
-            array := module.globals.get(
-                name := f"words{hashlib.sha256(str(padded).encode()).hexdigest()}"
-            )
-        ) is None:
+        name = f"words{hashlib.sha256(str(padded).encode()).hexdigest()}"  # equal ones are shared
+        if (array := module.globals.get(name)) is None:
             array = ir.GlobalVariable(module, ir.ArrayType(WORD, len(padded)), name)
             array.initializer, array.linkage = ir.Constant(array.value_type, padded), "private"
         return Value(self, self.builder.ptrtoint(array, LONG))

@@ -22,6 +22,7 @@ from cellwright.rules.transition import Transition
 from cellwright.searching.soups.native import layout as native
 from cellwright.searching.soups.native import tiled
 from cellwright.searching.soups.native.clusters import BOX_ARRAY_BYTES
+from cellwright.searching.soups.native.ground import spans
 from cellwright.searching.soups.native.layout import Cell, Cluster, Fate, Order, Plot
 from cellwright.searching.soups.native.leaps import ground as leaping
 from cellwright.searching.soups.native.settling import LONGEST_PERIOD, sifting_function
@@ -63,8 +64,7 @@ class Sifter:
         leaps = rule.ndim == 2 and isinstance(tiles.tile_format(rule), PlaneTiles)
         leaps = leaps and leaping.has_room_for(shape)
         self._land = land = leaping.land(rule) if leaps else tiled.land(rule, shape)
-        self._format, pitches = land.ground.format, land.ground.pitch
-        self._spans = tuple(-(-side // pitch) for side, pitch in zip(shape, pitches, strict=True))
+        self._format, self._spans = land.ground.format, spans(shape, land.ground.pitch)
         places = np.array(list(itertools.product(*map(range, self._spans))))
         self._sift = sifting_function(land.ground, rule.reach, targets.host_target())
         self._codes: list[tuple[str, ...]] = []  # by a cluster's number

@@ -73,3 +73,8 @@ class Land(NamedTuple):
     order: dict[str, int]  # fields for it
     plots: list[dict[str, int]]
     kept: Any  # what those hold the addresses of
+
+
+def spans(shape: Point, pitch: Point) -> Point:
+    """The tiles that a soup needs along each axis."""
+    return tuple(-(-side // step) for side, step in zip(shape, pitch, strict=True))

@@ -15,7 +15,7 @@ from cellwright.engines.unbounded.tiles.records import Tile, state_at
 from cellwright.engines.unbounded.tiles.stepper import Stepper
 from cellwright.rules.transition import Transition
 from cellwright.searching.soups.native.clusters import Clusters
-from cellwright.searching.soups.native.ground import BITS, BITS_BYTES, Land, Tending
+from cellwright.searching.soups.native.ground import BITS, BITS_BYTES, Land, Tending, spans
 from cellwright.searching.soups.native.layout import (
     add_to,
     add_work,
@@ -29,7 +29,7 @@ SOUP_BYTES, LEAST_TILES = 2**25, 64  # the room for a soup; the second is for ea
 def land(rule: Transition, shape: Point) -> Land:
     stepper = Stepper(rule, Grid.infinite(rule.ndim), 1)
     layout, scratch = stepper.layout, stepper.scratch()
-    own = math.prod(-(-a // b) for a, b in zip(shape, layout.format.shape, strict=True))
+    own = math.prod(spans(shape, layout.format.shape))
     pool = stepper.pool(0, max(SOUP_BYTES // layout.record.itemsize, LEAST_TILES * own))
     order = {"tiles": pool.address, "scratch": scratch.ctypes.data}
     for name in ("run", "recount", "edit", "slot"):

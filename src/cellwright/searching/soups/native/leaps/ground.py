@@ -17,7 +17,7 @@ from cellwright.compiler.native.program import function_address
 from cellwright.engines.unbounded.tiles import STEPPING_A_CELL
 from cellwright.rules.transition import Transition
 from cellwright.searching.soups.native.clusters import Clusters
-from cellwright.searching.soups.native.ground import BITS, Land, Tending
+from cellwright.searching.soups.native.ground import BITS, Land, Tending, spans
 from cellwright.searching.soups.native.layout import add_to, add_work, busy_plots, order_at, plot_at
 from cellwright.searching.soups.native.leaps import changes, gangs, lists, parking, pieces, steps
 from cellwright.searching.soups.native.leaps.field import (
@@ -40,7 +40,7 @@ from cellwright.searching.soups.native.leaps.upkeep import Upkeep
 
 def has_room_for(shape: Point) -> bool:
     """For such a soup to spread."""
-    return math.prod(-(-side // PITCH) for side in shape) <= PLOT_TILES // 4
+    return math.prod(spans(shape, (PITCH, PITCH))) <= PLOT_TILES // 4
 
 
 def land(rule: Transition) -> Land:

@@ -96,7 +96,6 @@ def emit(upkeep: Upkeep, clusters: Clusters) -> Code:
     take = _emit_take(upkeep, clusters)
     code, plot, _ = upkeep.function("find_pieces", 1)
     order, room = order_at(plot.order.load()), code.scratch(PLANE_BYTES)
-    order.cluster_count.store(code.value(0))
     with code.loop(0, order.watched.load()) as index:
         envelope = order.envelopes.load() + index * PLANE_BYTES
         rows, above = ((envelope - it).load(ROWS) for it in (0, 4))
